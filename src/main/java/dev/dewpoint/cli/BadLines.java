@@ -1,0 +1,44 @@
+package dev.dewpoint.cli;
+
+import dev.dewpoint.io.Refusal;
+import java.util.Locale;
+import java.util.function.Consumer;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+/** What to do with a line of events that is not valid. */
+final class BadLines implements Consumer<Refusal> {
+    private static final int SHOWN = 20;
+
+    @CommandLine.Spec(CommandLine.Spec.Target.MIXEE)
+    private CommandLine.Model.CommandSpec command;
+
+    @Option(names = "--skip-bad-lines", description = "Reports a bad line of events and goes on, instead of failing.")
+    private boolean skip;
+
+    private long skipped;
+
+    @Override
+    public void accept(Refusal refusal) {
+        if (!skip) {
+            throw new Refusal(refusal.getMessage() + " (--skip-bad-lines would leave such lines out)");
+        }
+        if (++skipped <= SHOWN) {
+            command.commandLine().getErr().println("Skipped " + refusal.getMessage());
+        }
+    }
+
+    boolean skips() {
+        return skip;
+    }
+
+    long skipped() {
+        return skipped;
+    }
+
+    void summarise() {
+        if (skipped > 0) {
+            command.commandLine().getErr().printf(Locale.ROOT, "Bad lines skipped: %,d%n", skipped);
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package dev.dewpoint.cli;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+
+/** What every command has: its streams, and the options that override the config. */
+abstract class BaseCommand implements Callable<Integer> {
+    static final String INPUT = "Events as JSON Lines (- is standard input), a graph file, or an HGB folder or zip.";
+    static final String CONFIG = "The config, in YAML.";
+
+    @Mixin
+    ConfigOptions overrides = new ConfigOptions();
+
+    @CommandLine.Spec
+    private CommandLine.Model.CommandSpec spec;
+
+    abstract void run() throws IOException;
+
+    @Override
+    public final Integer call() throws IOException {
+        run();
+        return 0;
+    }
+
+    final PrintWriter out() {
+        return spec.commandLine().getOut();
+    }
+
+    final PrintWriter err() {
+        return spec.commandLine().getErr();
+    }
+}

@@ -1,0 +1,120 @@
+package dev.dewpoint.cli;
+
+import dev.dewpoint.config.Config;
+import dev.dewpoint.config.ConfigSource;
+import dev.dewpoint.demo.EvolvingGraph;
+import dev.dewpoint.graph.Schema;
+import dev.dewpoint.input.EventWriter;
+import dev.dewpoint.io.ConfigRefusal;
+import dev.dewpoint.kafka.Cluster;
+import dev.dewpoint.kafka.EpochFollower;
+import dev.dewpoint.kafka.EventSender;
+import dev.dewpoint.snapshot.Epoch;
+import dev.dewpoint.snapshot.Replica;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "demo",
+        description = "Runs the service on a generated graph that keeps changing, with a line per snapshot.")
+final class DemoCommand extends BaseCommand {
+    private static final int WIDTH = 32;
+    private static final int FIRST_PAPERS = 400;
+    private static final int MAX_PAPERS = 100_000;
+    private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+    @Option(
+            names = "--seconds",
+            paramLabel = "N",
+            description = "Stops this long after the first snapshot. Otherwise it runs until Ctrl-C.")
+    private @Nullable Double seconds;
+
+    @Option(
+            names = "--http-port",
+            paramLabel = "N",
+            converter = Port.class,
+            description = "For the status (default: 8080, or any free one if that is taken).")
+    private @Nullable Integer httpPort;
+
+    @Option(
+            names = "--kafka-port",
+            paramLabel = "N",
+            converter = Port.class,
+            description = "For the broker (default: 9092, or any free one if that is taken).")
+    private @Nullable Integer kafkaPort;
+
+    @Override
+    void run() throws IOException {
+        if (seconds != null && !(seconds >= 0)) {
+            throw new ConfigRefusal("--seconds: expected a number that is not negative");
+        }
+        Schema schema = EvolvingGraph.schema(WIDTH);
+        Config config = overrides.over(ConfigSource.empty().set("name", "demo")).resolve(schema);
+        if (!config.schema().equals(schema)) {
+            throw new ConfigRefusal("the demo's nodes, relations and target are fixed");
+        }
+        CompletableFuture<Boolean> stop = Lifetime.stopRequest();
+        Path folder = Files.createTempDirectory("dewpoint-demo");
+        err().println("Starting Kafka and the service");
+        try (Deployment deployment = new Deployment(
+                config,
+                Optional.empty(),
+                folder,
+                Port.orPreferred(kafkaPort, Port.KAFKA),
+                "127.0.0.1",
+                Port.orPreferred(httpPort, Port.HTTP))) {
+            out().println(deployment.describe());
+            show(deployment.cluster(), deployment.until(stop));
+        } finally {
+            org.apache.kafka.common.utils.Utils.delete(folder.toFile());
+        }
+    }
+
+    private void show(Cluster cluster, CompletableFuture<Boolean> stop) {
+        EventWriter writer = new EventWriter(cluster.config().schema());
+        Replica replica = new Replica();
+        try (EventSender sender = new EventSender(cluster);
+                EpochFollower follower =
+                        new EpochFollower(cluster, cluster.topics().snapshots())) {
+            EvolvingGraph graph = new EvolvingGraph(
+                    cluster.config().condense().seed(),
+                    WIDTH,
+                    event -> sender.send(new EventSender.Keyed(writer.key(event), writer.value(event))));
+            graph.grow(FIRST_PAPERS);
+            long tickNanos = System.nanoTime();
+            for (int papers = FIRST_PAPERS; !stop.isDone(); ) {
+                Epoch epoch = follower.poll(Duration.ofMillis(50));
+                if (epoch != null) {
+                    replica.add(epoch);
+                    if (replica.snapshot().rowCount() > 0) {
+                        out().println(ResultTable.line(replica.snapshot()));
+                        stop.completeOnTimeout(
+                                true,
+                                seconds == null ? Long.MAX_VALUE : (long) (1000 * seconds),
+                                TimeUnit.MILLISECONDS);
+                    }
+                }
+                if (replica.header() != null && System.nanoTime() - tickNanos > TICK_NANOS) {
+                    tickNanos = System.nanoTime();
+                    int added = Math.min(100, MAX_PAPERS - papers);
+                    papers += added;
+                    graph.drift(0.002);
+                    graph.grow(added);
+                    graph.churn(1000);
+                }
+            }
+        }
+        stop.join();
+        if (replica.header() != null) {
+            ResultTable.print(replica.snapshot(), out());
+        }
+    }
+}

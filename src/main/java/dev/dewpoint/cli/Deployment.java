@@ -1,0 +1,82 @@
+package dev.dewpoint.cli;
+
+import dev.dewpoint.config.Config;
+import dev.dewpoint.io.Timings;
+import dev.dewpoint.kafka.Cluster;
+import dev.dewpoint.kafka.EmbeddedBroker;
+import dev.dewpoint.observe.StatusServer;
+import dev.dewpoint.streams.Service;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.LoggerFactory;
+
+/** A service with its status server and, where no broker is named, an embedded one. */
+final class Deployment implements Closeable {
+    static final String BROKER_FOLDER = "kafka";
+
+    private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+    private final Cluster cluster;
+    private final Service service;
+    private final String address;
+
+    Deployment(Config config, Optional<String> bootstrap, Path folder, int kafkaPort, String httpHost, int httpPort)
+            throws IOException {
+        try {
+            StatusServer status = own(new StatusServer(httpHost, httpPort));
+            String broker = bootstrap.isPresent()
+                    ? bootstrap.get()
+                    : own(new EmbeddedBroker(folder.resolve(BROKER_FOLDER), kafkaPort))
+                            .bootstrap();
+            Timings.ended("broker");
+            cluster = own(new Cluster(config, broker, KafkaOptions.PATIENCE));
+            Timings.ended("cluster");
+            service = own(new Service(cluster, folder.resolve("streams")));
+            Timings.ended("service");
+            status.serve(service);
+            address = status.address();
+        } catch (IOException | RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    Cluster cluster() {
+        return cluster;
+    }
+
+    /** Of the status server. */
+    String address() {
+        return address;
+    }
+
+    String describe() {
+        return "Kafka is at " + cluster.bootstrap() + ", and the status at " + address + "/status";
+    }
+
+    /** Completes with {@code stop}, or exceptionally if the service fails first. */
+    CompletableFuture<Boolean> until(CompletableFuture<Boolean> stop) {
+        return stop.applyToEither(
+                service.failure().thenCompose(CompletableFuture::<Boolean>failedFuture), stopped -> stopped);
+    }
+
+    @Override
+    public void close() throws IOException {
+        while (!parts.isEmpty()) {
+            try {
+                parts.pop().close();
+            } catch (Exception e) {
+                LoggerFactory.getLogger(Deployment.class).warn("Could not stop cleanly", e);
+            }
+        }
+    }
+
+    private <T extends AutoCloseable> T own(T part) {
+        parts.push(part);
+        return part;
+    }
+}

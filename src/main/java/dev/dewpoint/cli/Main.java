@@ -1,0 +1,102 @@
+package dev.dewpoint.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dewpoint.io.ConfigRefusal;
+import dev.dewpoint.io.Refusal;
+import dev.dewpoint.io.Version;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The command line. Results go to standard output, and all else to standard error. */
+@Command(
+        name = "dewpoint",
+        description = "Keeps a tiny training graph fresh for a large, changing, heterogeneous one.",
+        mixinStandardHelpOptions = true,
+        scope = CommandLine.ScopeType.INHERIT,
+        sortOptions = false,
+        versionProvider = Main.VersionProvider.class)
+public final class Main {
+    private static final int FAILED = 1;
+    private static final int BAD_USAGE = 2;
+
+    private Main() {}
+
+    static final class VersionProvider implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"dewpoint " + Version.CURRENT};
+        }
+    }
+
+    public static void main(String[] args) {
+        System.exit(execute(args, new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8)));
+    }
+
+    static int execute(String[] args, PrintWriter out, PrintWriter err) {
+        Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
+        commands.put("demo", DemoCommand::new);
+        commands.put("run", RunCommand::new);
+        commands.put("broker", BrokerCommand::new);
+        commands.put("send", SendCommand::new);
+        commands.put("snapshot", SnapshotCommand::new);
+        commands.put("condense", CondenseCommand::new);
+        // Describing a command takes time, so only the one that is asked for is described.
+        if (args.length > 0 && commands.containsKey(args[0])) {
+            commands.keySet().retainAll(Set.of(args[0]));
+        }
+        CommandLine line = new CommandLine(new Main());
+        commands.forEach((name, command) -> line.addSubcommand(name, command.get()));
+        line.setOut(out).setErr(err).setExpandAtFiles(false).setOverwrittenOptionsAllowed(true);
+        line.setExecutionExceptionHandler((failure, command, parsed) -> report(failure, err));
+        try {
+            return line.execute(args);
+        } catch (OutOfMemoryError e) {
+            return report(e, err);
+        }
+    }
+
+    private static int report(Throwable failure, PrintWriter err) {
+        String plain = null;
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof Refusal) {
+                err.println("dewpoint: " + cause.getMessage());
+                return cause instanceof ConfigRefusal ? BAD_USAGE : FAILED;
+            }
+            plain = explain(cause);
+        }
+        if (plain == null) {
+            failure.printStackTrace(err);
+        } else {
+            err.println("dewpoint: " + plain);
+        }
+        return FAILED;
+    }
+
+    /** Null for a fault of our own, whose trace is worth having. */
+    private static @Nullable String explain(Throwable cause) {
+        if (cause instanceof OutOfMemoryError) {
+            return "out of memory; give Java more with JAVA_OPTS=-Xmx16g, or spread the graph over more instances";
+        }
+        if (cause instanceof FileSystemException fault && fault.getReason() == null) {
+            return fault.getFile()
+                    + (cause instanceof NoSuchFileException
+                            ? ": no such file or folder"
+                            : cause instanceof AccessDeniedException
+                                    ? ": permission denied"
+                                    : ": is in the way, and is not a folder");
+        }
+        return cause instanceof IOException || cause instanceof KafkaException ? cause.getMessage() : null;
+    }
+}

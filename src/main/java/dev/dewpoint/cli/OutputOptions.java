@@ -1,0 +1,60 @@
+package dev.dewpoint.cli;
+
+import dev.dewpoint.io.ConfigRefusal;
+import dev.dewpoint.io.OutputFile;
+import dev.dewpoint.snapshot.Members;
+import dev.dewpoint.snapshot.Snapshot;
+import dev.dewpoint.snapshot.SnapshotFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Where a snapshot goes. */
+final class OutputOptions {
+    @Option(names = "--out", required = true, paramLabel = "FILE", description = "The snapshot, as a graph file.")
+    private Path out;
+
+    @Option(names = "--members", paramLabel = "FILE", description = "Also writes the row of each node, as CSV.")
+    private @Nullable Path members;
+
+    /** Refuses an output that cannot be written, or would replace an input, before any long work. */
+    void check(@Nullable Path... inputs) throws IOException {
+        List<Path> taken =
+                new ArrayList<>(Arrays.stream(inputs).filter(Objects::nonNull).toList());
+        for (Path file : members == null ? List.of(out) : List.of(out, members)) {
+            new OutputFile(file).close();
+            for (Path other : taken) {
+                boolean same = (Files.exists(file) && Files.exists(other))
+                        ? Files.isSameFile(file, other)
+                        : file.toAbsolutePath()
+                                .normalize()
+                                .equals(other.toAbsolutePath().normalize());
+                if (same) {
+                    throw new ConfigRefusal(file + ": is named twice, and writing it would destroy the other use");
+                }
+            }
+            taken.add(file);
+        }
+    }
+
+    void write(Snapshot snapshot, Supplier<Members> membership) throws IOException {
+        try (OutputFile graphFile = new OutputFile(out);
+                OutputFile membersFile = members == null ? null : new OutputFile(members)) {
+            if (membersFile != null) {
+                membership.get().writeCsv(snapshot, membersFile.channel());
+            }
+            SnapshotFile.write(snapshot, graphFile.channel());
+            if (membersFile != null) {
+                membersFile.commit();
+            }
+            graphFile.commit();
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package dev.dewpoint.cli;
+
+import dev.dewpoint.config.Config;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "run", description = "Runs the service. Where no broker is named, it starts an embedded one.")
+final class RunCommand extends BaseCommand {
+    @Parameters(paramLabel = "CONFIG", description = CONFIG)
+    private Path configFile;
+
+    @Option(
+            names = "--data-dir",
+            paramLabel = "DIR",
+            description = "For its state, and the embedded broker's data (default: ${DEFAULT-VALUE}).")
+    private Path folder = Path.of("dewpoint-data");
+
+    @Option(
+            names = "--http-port",
+            paramLabel = "N",
+            converter = Port.class,
+            description = "For /status and the probes (default: 8080, or any free one if that is taken).")
+    private @Nullable Integer httpPort;
+
+    @Option(
+            names = "--http-host",
+            paramLabel = "HOST",
+            description = "The address to answer on (default: ${DEFAULT-VALUE}).")
+    private String httpHost = "127.0.0.1";
+
+    @Option(
+            names = "--kafka-port",
+            paramLabel = "N",
+            converter = Port.class,
+            description = "The embedded broker's port on 127.0.0.1 (default: ${DEFAULT-VALUE}).")
+    private int kafkaPort = Port.KAFKA;
+
+    @Mixin
+    private KafkaOptions kafka = new KafkaOptions();
+
+    @Override
+    void run() throws IOException {
+        Config config = overrides.over(configFile).resolve();
+        CompletableFuture<Boolean> stop = Lifetime.stopRequest();
+        try (Deployment deployment = new Deployment(
+                config, kafka.named(config), folder, kafkaPort, httpHost, Port.orPreferred(httpPort, Port.HTTP))) {
+            out().println(deployment.describe());
+            deployment.until(stop).join();
+        }
+    }
+}

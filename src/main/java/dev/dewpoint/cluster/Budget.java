@@ -1,0 +1,70 @@
+package dev.dewpoint.cluster;
+
+import dev.dewpoint.config.Config;
+import dev.dewpoint.math.Apportion;
+import java.util.Arrays;
+
+/** How many rows a snapshot may have, and how they are shared among types and roles. */
+record Budget(long total, int[][] quotas) {
+    /** A type this small stays whole where the budget allows: merging a few venues loses much and saves little. */
+    private static final int SMALL_TYPE = 32;
+
+    private static final double SMALL_TYPE_SHARE = 0.15;
+
+    /**
+     * @param populations per type, its nodes, including any that are left out
+     * @param sizes per type and role, the nodes that need a row
+     */
+    static Budget share(Config.Condense settings, int target, long[] populations, int[][] sizes) {
+        long total = 0;
+        for (long population : populations) {
+            total += population == 0 ? 0 : Math.max(1, floor(settings.ratio() * population));
+        }
+        double allowed = Math.min(1, (double) settings.maxNodes() / Math.max(1, total));
+        int[] support =
+                Arrays.stream(sizes).mapToInt(roles -> roles[Roles.SUPPORT]).toArray();
+        int[] classes = sizes[target].clone();
+        classes[Roles.SUPPORT] = 0;
+        total = Math.max(Math.min(total, settings.maxNodes()), filled(support) + filled(classes));
+
+        // Eq. 5: the ratio applies to all target nodes. Training rows get that, and support always keeps a fair part.
+        long labelled = floor(allowed * settings.ratio() * populations[target]);
+        labelled = Math.min(labelled, total - Math.max(filled(support), Math.min(Apportion.sum(support), total / 4)));
+        int[][] quotas = new int[sizes.length][1];
+        quotas[target] = Apportion.bySize(labelled, classes);
+
+        int[] supportQuotas = shareSupport(total - Apportion.sum(quotas[target]), total, support);
+        for (int type = 0; type < sizes.length; type++) {
+            quotas[type][Roles.SUPPORT] = supportQuotas[type];
+        }
+        return new Budget(total, quotas);
+    }
+
+    /** Small types stay whole, and the others share the rest by the square root of their size. */
+    private static int[] shareSupport(long rows, long total, int[] sizes) {
+        int[] large = sizes.clone();
+        int[] whole = new int[sizes.length];
+        long rest = rows;
+        for (int type = 0; type < sizes.length; type++) {
+            if (sizes[type] <= Math.min(SMALL_TYPE, SMALL_TYPE_SHARE * total)
+                    && rest - sizes[type] >= Math.max(rows / 2, filled(large) - 1)) {
+                whole[type] = sizes[type];
+                rest -= sizes[type];
+                large[type] = 0;
+            }
+        }
+        int[] quotas = Apportion.shares(
+                rest, Arrays.stream(large).mapToDouble(Math::sqrt).toArray(), large);
+        Arrays.setAll(quotas, type -> quotas[type] + whole[type]);
+        return quotas;
+    }
+
+    /** So that 0.29 of 100 is 29. */
+    private static long floor(double value) {
+        return (long) (value + 1e-9);
+    }
+
+    private static long filled(int[] sizes) {
+        return Arrays.stream(sizes).filter(size -> size > 0).count();
+    }
+}

@@ -1,0 +1,179 @@
+package dev.dewpoint.cluster;
+
+import dev.dewpoint.config.Config;
+import dev.dewpoint.embed.Embedder;
+import dev.dewpoint.embed.Shifts;
+import dev.dewpoint.graph.Schema;
+import dev.dewpoint.io.ByteReader;
+import dev.dewpoint.io.ByteWriter;
+import dev.dewpoint.math.Bits;
+import dev.dewpoint.math.Parallel;
+import dev.dewpoint.shard.LocalGraph;
+import dev.dewpoint.shard.Mail;
+import dev.dewpoint.shard.Mirrors;
+import dev.dewpoint.store.Table;
+import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+
+/** Keeps every node in a row of its role, and the rows within the budget, by clustering only the cells that changed. */
+public final class Clusterer {
+    /** How many nodes may be clustered again, by choice, per changed node or edge. */
+    private static final double CREDIT_PER_CHANGE = 0.5;
+
+    private final LocalGraph graph;
+    private final Mirrors mirrors;
+    private final Config.Condense settings;
+    private final List<Cells> cells;
+    private final List<Membership> memberships;
+    private final List<Placer> placers;
+    private final Fitter fitter;
+
+    /** Per type: the rows, of any shard, whose members or their features changed since they were last published. */
+    private final List<BitSet> changedRows;
+
+    private long[] populations;
+    private long changes;
+
+    public Clusterer(LocalGraph graph, Mirrors mirrors, Embedder embedder, Config.Condense settings) {
+        this.graph = graph;
+        this.mirrors = mirrors;
+        this.settings = settings;
+        Schema schema = graph.schema();
+        cells = graph.perType(type -> new Cells(type, Roles.count(schema, type)));
+        memberships = graph.perType(type -> new Membership(graph.nodes(type)));
+        placers = graph.perType(type ->
+                new Placer(schema, graph.nodes(type), embedder.embeddings(type), cells.get(type), membership(type)));
+        fitter = new Fitter(graph.peers(), embedder, cells, placers, settings.seed());
+        changedRows = graph.perType(type -> new BitSet());
+        populations = new long[graph.typeCount()];
+    }
+
+    public Membership membership(int type) {
+        return memberships.get(type);
+    }
+
+    /** The rows that need publishing; the publisher clears them. */
+    public BitSet changedRows(int type) {
+        return changedRows.get(type);
+    }
+
+    /** One more than the highest id that a row of the type has had. */
+    public int rowLimit(int type) {
+        return cells.get(type).rowLimit();
+    }
+
+    /** The nodes of a type on all shards, including any that are left out. */
+    public long population(int type) {
+        return populations[type];
+    }
+
+    public void addTables(Map<String, Table> tables) {
+        for (int type = 0; type < graph.typeCount(); type++) {
+            tables.put("cells/" + graph.schema().type(type).name(), cells.get(type));
+            tables.put("rows/" + graph.schema().type(type).name(), membership(type));
+        }
+    }
+
+    /** Derives the rest once the tables have been read. */
+    public void restored() {
+        cells.forEach(Cells::restored);
+        memberships.forEach(Membership::restored);
+    }
+
+    public void recluster(List<Shifts> shifts) {
+        memberships.forEach(Membership::fit);
+        Parallel.each(graph.typeCount(), type -> placers.get(type).follow(shifts.get(type)));
+        census();
+
+        List<Cell> dissolved = planner().dissolutions();
+        if (!dissolved.isEmpty()) {
+            List<int[]> homeless = dissolved.stream()
+                    .map(cell -> placers.get(cell.type).membersOf(cell))
+                    .toList();
+            dissolved.forEach(cell -> cells.get(cell.type).remove(cell));
+            for (int at = 0; at < dissolved.size(); at++) {
+                placers.get(dissolved.get(at).type).rehouse(homeless.get(at));
+            }
+            census();
+        }
+        List<Planner.Job> splits = planner().splits();
+        if (!splits.isEmpty()) {
+            fitter.fit(splits, true);
+            splits.forEach(job -> cells.get(job.cell().type).split(job.cell()));
+            census();
+        }
+        List<Planner.Job> refits = planner().refits();
+        if (!refits.isEmpty()) {
+            fitter.fit(refits, false);
+            census();
+        }
+
+        mirrors.share(
+                memberships.stream().map(Membership::moved).toList(),
+                (type, slot, out) -> out.signed(membership(type).rows()[slot]),
+                (type, slot, in) -> membership(type).assign(slot, (int) in.signed()));
+    }
+
+    public void endRound() {
+        memberships.forEach(Membership::settle);
+    }
+
+    public void forget(int type, int slot) {
+        membership(type).forget(slot);
+    }
+
+    private Planner planner() {
+        long credit = graph.isLoaded() ? Long.MAX_VALUE : (long) (CREDIT_PER_CHANGE * changes);
+        return new Planner(graph.schema(), settings, cells, populations, credit);
+    }
+
+    /** Brings every shard's copy of the row sizes, the staleness and the populations up to date. */
+    private void census() {
+        Mail mail = new Mail(graph.peers());
+        ByteWriter out = mail.toAll().unsigned(graph.edgeChanges());
+        for (int type = 0; type < graph.typeCount(); type++) {
+            report(type, out);
+        }
+        populations = new long[graph.typeCount()];
+        changes = 0;
+        mail.deliver((sender, in) -> {
+            changes += in.unsigned();
+            for (int type = 0; type < graph.typeCount(); type++) {
+                readReport(type, in);
+            }
+        });
+        cells.forEach(Cells::addUpSizes);
+    }
+
+    private void report(int type, ByteWriter out) {
+        Membership membership = membership(type);
+        out.unsigned(graph.nodes(type).present().cardinality())
+                .unsigned(graph.nodes(type).updated().cardinality());
+        int[] rows = Bits.drain(membership.touchedRows);
+        out.indices(rows);
+        membership.reportedSizes = IntArrays.grow(membership.reportedSizes, membership.rowLimit());
+        for (int row : rows) {
+            out.signed((long) membership.members(row).size() - membership.reportedSizes[row]);
+            membership.reportedSizes[row] = membership.members(row).size();
+        }
+        Map<Integer, Float> staleness = placers.get(type).staleness;
+        out.unsigned(staleness.size());
+        staleness.forEach((id, change) -> out.unsigned(id).unsigned(Float.floatToIntBits(change)));
+        staleness.clear();
+    }
+
+    private void readReport(int type, ByteReader in) {
+        Cells ofType = cells.get(type);
+        populations[type] += in.unsigned();
+        changes += in.unsigned();
+        for (int row : in.indices()) {
+            ofType.addToSize(row, (int) in.signed());
+            changedRows(type).set(row);
+        }
+        for (int left = in.index(); left > 0; left--) {
+            ofType.addStaleness(ofType.withId(in.index()), Float.intBitsToFloat(in.index()));
+        }
+    }
+}

@@ -1,0 +1,158 @@
+package dev.dewpoint.cluster;
+
+import dev.dewpoint.io.ByteReader;
+import dev.dewpoint.io.ByteWriter;
+import dev.dewpoint.math.Bits;
+import dev.dewpoint.shard.NodeTable;
+import dev.dewpoint.store.Table;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+
+/** The row of every node of one type that a shard knows, and the members of each row that it owns. */
+public final class Membership extends Table {
+    public static final int NO_ROW = -1;
+
+    private static final IntArrayList NOBODY = new IntArrayList(0);
+
+    private final NodeTable nodes;
+    private final List<IntArrayList> members = new ArrayList<>();
+    private int[] rows = {};
+    private int[] settledRows = {};
+    private int[] positions = {};
+    private int size;
+
+    private final BitSet moved = new BitSet();
+
+    // What the next census tells the other shards.
+    final BitSet touchedRows = new BitSet();
+    int[] reportedSizes = {};
+
+    Membership(NodeTable nodes) {
+        this.nodes = nodes;
+    }
+
+    /** Per slot its row, or {@link #NO_ROW}. Not to be changed; a new round may replace it. */
+    public int[] rows() {
+        return rows;
+    }
+
+    /** The same, as it was before this round. */
+    public int[] settledRows() {
+        return settledRows;
+    }
+
+    /** The slots whose row changed in this round, mirrors included. Not to be changed. */
+    public BitSet moved() {
+        return moved;
+    }
+
+    /** The members of a row that this shard owns. Not to be changed. */
+    public IntArrayList members(int row) {
+        return row < members.size() ? members.get(row) : NOBODY;
+    }
+
+    /** One more than the highest row that has had a member here. */
+    public int rowLimit() {
+        return members.size();
+    }
+
+    void fit() {
+        extend(nodes.size(), nodes.capacity());
+    }
+
+    void assign(int slot, int row) {
+        int old = rows[slot];
+        if (old == row) {
+            return;
+        }
+        rows[slot] = row;
+        moved.set(slot, row != settledRows[slot]);
+        changed(slot);
+        if (nodes.isMirror(slot)) {
+            return;
+        }
+        if (old != NO_ROW) {
+            IntArrayList former = members.get(old);
+            int last = former.popInt();
+            if (last != slot) {
+                former.set(positions[slot], last);
+                positions[last] = positions[slot];
+            }
+            if (former.isEmpty()) {
+                former.trim();
+            }
+            touchedRows.set(old);
+        }
+        enrol(slot);
+    }
+
+    void settle() {
+        for (int slot : Bits.drain(moved)) {
+            settledRows[slot] = rows[slot];
+        }
+    }
+
+    void forget(int slot) {
+        assign(slot, NO_ROW);
+        moved.clear(slot);
+        settledRows[slot] = NO_ROW;
+    }
+
+    void restored() {
+        fit();
+        settledRows = rows.clone();
+        for (int slot = 0; slot < size; slot++) {
+            if (!nodes.isMirror(slot)) {
+                enrol(slot);
+            }
+        }
+    }
+
+    private void enrol(int slot) {
+        int row = rows[slot];
+        if (row != NO_ROW) {
+            while (members.size() <= row) {
+                members.add(new IntArrayList());
+            }
+            positions[slot] = members.get(row).size();
+            members.get(row).add(slot);
+            touchedRows.set(row);
+        }
+    }
+
+    private void extend(int slots, int capacity) {
+        size = Math.max(size, slots);
+        int old = rows.length;
+        if (old < size) {
+            rows = Arrays.copyOf(rows, capacity);
+            settledRows = Arrays.copyOf(settledRows, capacity);
+            positions = Arrays.copyOf(positions, capacity);
+            Arrays.fill(rows, old, capacity, NO_ROW);
+            Arrays.fill(settledRows, old, capacity, NO_ROW);
+        }
+    }
+
+    @Override
+    protected int keyCount() {
+        return size;
+    }
+
+    @Override
+    protected long liveBytes() {
+        return 7L * size;
+    }
+
+    @Override
+    protected void writeEntry(int slot, ByteWriter out) {
+        out.signed(rows[slot]);
+    }
+
+    @Override
+    protected void readEntry(int slot, ByteReader in) {
+        extend(slot + 1, slot + slot / 2 + 16);
+        rows[slot] = (int) in.signed();
+    }
+}

@@ -1,0 +1,183 @@
+package dev.dewpoint.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dewpoint.embed.Shifts;
+import dev.dewpoint.embed.SketchTable;
+import dev.dewpoint.graph.Schema;
+import dev.dewpoint.math.Centroids;
+import dev.dewpoint.math.Parallel;
+import dev.dewpoint.math.Sketch;
+import dev.dewpoint.shard.NodeTable;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Puts the owned nodes of one type into the nearest row of the nearest cell of their role. */
+final class Placer {
+    /** In a small round a node leaves its row only for one that is this much nearer, in squared distance. */
+    private static final float HYSTERESIS = 0.8f;
+
+    private static final double BULK_SHARE = 0.25;
+    private static final int GRAIN = 1024;
+    private static final int BLOCK = 16;
+
+    private final Schema schema;
+    private final NodeTable nodes;
+    private final SketchTable embeddings;
+    private final Cells cells;
+    private final Membership membership;
+
+    /** Per cell id, the staleness that the next census will report. */
+    final Map<Integer, Float> staleness = new TreeMap<>();
+
+    Placer(Schema schema, NodeTable nodes, SketchTable embeddings, Cells cells, Membership membership) {
+        this.schema = schema;
+        this.nodes = nodes;
+        this.embeddings = embeddings;
+        this.cells = cells;
+        this.membership = membership;
+    }
+
+    /** Gives every shifted node the row that its role and embedding now call for. */
+    void follow(Shifts shifts) {
+        int[] slots = new int[shifts.size()];
+        Arrays.setAll(slots, shifts::slot);
+        int[] rows = nearestRows(slots);
+        boolean reluctant = slots.length < BULK_SHARE * nodes.present().cardinality();
+        float[] stalenessById = new float[cells.keyCount()];
+        float[] point = new float[Sketch.WIDTH];
+        for (int at = 0; at < slots.length; at++) {
+            int old = membership.rows()[slots[at]];
+            int row = rows[at];
+            if (reluctant
+                    && row != old
+                    && row != Membership.NO_ROW
+                    && old != Membership.NO_ROW
+                    && cells.ofRow(old).role == cells.ofRow(row).role) {
+                Sketch.unpack(embeddings.words(), slots, at, point);
+                row = distance(point, row) < HYSTERESIS * distance(point, old) ? row : old;
+            }
+            int left = old == Membership.NO_ROW ? -1 : cells.ofRow(old).id;
+            int joined = row == Membership.NO_ROW ? -1 : cells.ofRow(row).id;
+            if (left >= 0) {
+                stalenessById[left] += left == joined ? (float) Math.min(1, shifts.squaredDistance(at)) : 1;
+                // Its row's mean changes even where the node stays.
+                if (nodes.updated().get(slots[at])) {
+                    membership.touchedRows.set(old);
+                }
+            }
+            if (joined >= 0 && joined != left) {
+                stalenessById[joined] += 1;
+            }
+            membership.assign(slots[at], row);
+        }
+        for (int id = 0; id < stalenessById.length; id++) {
+            if (stalenessById[id] > 0) {
+                staleness.put(id, stalenessById[id]);
+            }
+        }
+    }
+
+    /** Finds new rows for the members of cells that were removed. */
+    void rehouse(int[] slots) {
+        assign(slots, nearestRows(slots));
+    }
+
+    void assign(int[] slots, int[] rows) {
+        for (int at = 0; at < slots.length; at++) {
+            membership.assign(slots[at], rows[at]);
+        }
+    }
+
+    int[] membersOf(Cell cell) {
+        IntArrayList members = new IntArrayList();
+        for (int row : cell.rows) {
+            members.addAll(membership.members(row));
+        }
+        return members.toIntArray();
+    }
+
+    /** The nearest row of {@code cell} for each node. */
+    int[] nearestIn(Cell cell, int[] slots) {
+        int[] nearest = nearest(cell.centroids, slots);
+        for (int at = 0; at < nearest.length; at++) {
+            nearest[at] = cell.rows[nearest[at]];
+        }
+        return nearest;
+    }
+
+    private int[] nearestRows(int[] slots) {
+        int[] roles = new int[slots.length];
+        Arrays.setAll(roles, at -> Roles.of(schema, nodes, embeddings, slots[at]));
+        Map<Integer, List<Cell>> byRole = cells.all().stream().collect(Collectors.groupingBy(cell -> cell.role));
+        int[] cellIds = refine(slots, roles, (role, part) -> {
+            List<Cell> candidates = requireNonNull(byRole.get(role));
+            int[] nearest = nearest(
+                    new Centroids(candidates.stream().map(cell -> cell.centre).toArray(float[][]::new)), part);
+            Arrays.setAll(nearest, at -> candidates.get(nearest[at]).id);
+            return nearest;
+        });
+        return refine(slots, cellIds, (id, part) -> nearestIn(cells.withId(id), part));
+    }
+
+    private interface Refiner {
+        int[] refine(int key, int[] slots);
+    }
+
+    /** Hands the nodes of each key to {@code refiner} together. A negative key stays as it is. */
+    private static int[] refine(int[] slots, int[] keys, Refiner refiner) {
+        List<IntArrayList> byKey = new ArrayList<>();
+        for (int at = 0; at < keys.length; at++) {
+            while (byKey.size() <= keys[at]) {
+                byKey.add(new IntArrayList());
+            }
+            if (keys[at] >= 0) {
+                byKey.get(keys[at]).add(at);
+            }
+        }
+        int[] refined = keys.clone();
+        Parallel.each(byKey.size(), key -> {
+            IntArrayList places = byKey.get(key);
+            if (!places.isEmpty()) {
+                int[] part = new int[places.size()];
+                Arrays.setAll(part, at -> slots[places.getInt(at)]);
+                int[] results = refiner.refine(key, part);
+                for (int at = 0; at < results.length; at++) {
+                    refined[places.getInt(at)] = results[at];
+                }
+            }
+        });
+        return refined;
+    }
+
+    private int[] nearest(Centroids centroids, int[] slots) {
+        int[] nearest = new int[slots.length];
+        if (centroids.points().length > 1) {
+            Parallel.ranges(slots.length, GRAIN, (from, to) -> {
+                float[][] block = new float[BLOCK][Sketch.WIDTH];
+                for (int first = from; first < to; first += BLOCK) {
+                    int count = Math.min(BLOCK, to - first);
+                    for (int at = 0; at < count; at++) {
+                        Sketch.unpack(embeddings.words(), slots, first + at, block[at]);
+                    }
+                    centroids.nearest(block, 0, count, nearest, first);
+                }
+            });
+        }
+        return nearest;
+    }
+
+    private float distance(float[] point, int row) {
+        Cell cell = cells.ofRow(row);
+        int at = 0;
+        while (cell.rows[at] != row) {
+            at++;
+        }
+        return Centroids.squaredDistance(point, cell.centroids.points()[at]);
+    }
+}

@@ -1,0 +1,156 @@
+package dev.dewpoint.embed;
+
+import dev.dewpoint.math.Bits;
+import dev.dewpoint.math.Parallel;
+import dev.dewpoint.math.Sketch;
+import dev.dewpoint.shard.LocalGraph;
+import dev.dewpoint.shard.Mirrors;
+import dev.dewpoint.shard.NodeTable;
+import dev.dewpoint.store.Table;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Keeps a sketch of every node's metapath means. Embeddings only decide who shares a cluster, so they may be a little
+ * stale: a sketch is recomputed once its {@link Drift} passes the tolerance, and replaced only if it then moves further
+ * than that. A mark, though, is never missing, as completeness rests on it.
+ */
+public final class Embedder {
+    static final int HOPS = 2;
+    static final float SQUARED_TOLERANCE = 0.05f;
+
+    private static final int GRAIN = 512;
+
+    private final LocalGraph graph;
+    private final Mirrors mirrors;
+    private final long seed;
+    private final Projectors projectors;
+    private final List<List<SketchTable>> levels = new ArrayList<>();
+    private final List<Drift> drifts = new ArrayList<>();
+
+    public Embedder(LocalGraph graph, Mirrors mirrors, long seed) {
+        this.graph = graph;
+        this.mirrors = mirrors;
+        this.seed = seed;
+        projectors = new Projectors(graph, seed);
+        for (int level = 0; level <= HOPS; level++) {
+            levels.add(graph.perType(type -> new SketchTable()));
+            if (level > 0) {
+                drifts.add(new Drift(graph, levels.get(level - 1), levels.get(level)));
+            }
+        }
+    }
+
+    public SketchTable embeddings(int type) {
+        return levels.get(HOPS).get(type);
+    }
+
+    /** The lower levels are left out: the first round after a restore recomputes them as fast as they could be read. */
+    public void addTables(Map<String, Table> tables) {
+        tables.put("projectors", projectors);
+        for (int type = 0; type < graph.typeCount(); type++) {
+            tables.put("embeddings/" + graph.schema().type(type).name(), embeddings(type));
+        }
+    }
+
+    /** Catches up with the round's changes. Returns, per type, the owned nodes that moved, or were updated. */
+    public List<Shifts> refresh() {
+        for (int type = 0; type < graph.typeCount(); type++) {
+            for (List<SketchTable> level : levels) {
+                level.get(type).fit(graph.nodes(type));
+            }
+        }
+        BitSet rescaled = projectors.refresh();
+        List<BitSet> due = graph.perType(type ->
+                rescaled.get(type) ? (BitSet) graph.nodes(type).present().clone() : new BitSet());
+        List<BitSet> shiftedBelow = graph.perType(type -> new BitSet());
+        for (int level = 0; ; level++) {
+            List<Shifts> shifts = new ArrayList<>();
+            for (int type = 0; type < graph.typeCount(); type++) {
+                BitSet slots = due.get(type);
+                slots.or(graph.nodes(type).updated());
+                slots.or(shiftedBelow.get(type));
+                if (graph.isLoaded()) {
+                    slots.or(graph.nodes(type).present());
+                }
+                shifts.add(recompute(level, type, Bits.toArray(slots)));
+            }
+            List<BitSet> shifted = shifts.stream().map(Shifts::slots).toList();
+            if (level == HOPS) {
+                for (int type = 0; type < graph.typeCount(); type++) {
+                    embeddings(type).record(shifted.get(type));
+                }
+                return shifts;
+            }
+            for (int type = 0; type < graph.typeCount(); type++) {
+                shiftedBelow.get(type).or(shifted.get(type));
+            }
+            share(levels.get(level), shifted, shifts);
+            due = drifts.get(level).due(shifts);
+        }
+    }
+
+    /** Only a mirror can still hold a sketch when its slot is released. */
+    public void forget(int type, int slot) {
+        levels.forEach(level -> level.get(type).clear(slot));
+    }
+
+    private Shifts recompute(int level, int type, int[] slots) {
+        Shifts all = new Shifts();
+        Parallel.mapRanges(
+                        slots.length,
+                        GRAIN,
+                        (from, to) -> recomputeRange(level, type, Arrays.copyOfRange(slots, from, to)))
+                .forEach(all::addAll);
+        return all;
+    }
+
+    private Shifts recomputeRange(int level, int type, int[] slots) {
+        NodeTable nodes = graph.nodes(type);
+        SketchTable table = levels.get(level).get(type);
+        Shifts shifts = new Shifts();
+        int present = 0;
+        for (int slot : slots) {
+            if (nodes.present().get(slot)) {
+                slots[present++] = slot;
+            } else {
+                table.clear(slot);
+                shifts.add(slot, 1);
+            }
+        }
+        int[] fresh = new int[present * Sketch.INTS];
+        new Sketcher(graph, levels, level, type, seed)
+                .sketch(Arrays.copyOf(slots, present), projectors.of(type), fresh);
+        for (int at = 0; at < present; at++) {
+            int slot = slots[at];
+            float moved = Sketch.squaredDistance(fresh, at, table.words(), slot);
+            if (moved > SQUARED_TOLERANCE
+                    || Sketch.isMarked(fresh, at) != table.isMarked(slot)
+                    || nodes.updated().get(slot)) {
+                System.arraycopy(fresh, at * Sketch.INTS, table.words(), slot * Sketch.INTS, Sketch.INTS);
+                shifts.add(slot, moved);
+            }
+        }
+        return shifts;
+    }
+
+    /** Updates the mirrors, and adds their shifts to those of the owned nodes. */
+    private void share(List<SketchTable> tables, List<BitSet> shifted, List<Shifts> shifts) {
+        int[] received = new int[Sketch.INTS];
+        mirrors.share(
+                shifted,
+                (type, slot, out) -> out.words(tables.get(type).words(), slot * Sketch.INTS, Sketch.INTS),
+                (type, slot, in) -> {
+                    int[] words = tables.get(type).words();
+                    in.words(received, 0, Sketch.INTS);
+                    float moved = Sketch.squaredDistance(received, 0, words, slot);
+                    if (moved > 0) {
+                        System.arraycopy(received, 0, words, slot * Sketch.INTS, Sketch.INTS);
+                        shifts.get(type).add(slot, moved);
+                    }
+                });
+    }
+}

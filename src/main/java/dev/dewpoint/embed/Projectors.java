@@ -1,0 +1,115 @@
+package dev.dewpoint.embed;
+
+import dev.dewpoint.io.ByteReader;
+import dev.dewpoint.io.ByteWriter;
+import dev.dewpoint.math.Bits;
+import dev.dewpoint.math.Parallel;
+import dev.dewpoint.math.Seeds;
+import dev.dewpoint.shard.LocalGraph;
+import dev.dewpoint.shard.Mail;
+import dev.dewpoint.shard.NodeTable;
+import dev.dewpoint.store.Table;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** The {@link Projector} of each type, the same on every shard. It is fitted anew once half its type has changed. */
+final class Projectors extends Table {
+    private static final int SAMPLE_ROWS = 512;
+
+    private final LocalGraph graph;
+    private final long seed;
+    private final Projector[] projectors;
+
+    /** Per type, how many more nodes may change before the next fit. */
+    private final long[] allowance;
+
+    Projectors(LocalGraph graph, long seed) {
+        this.graph = graph;
+        this.seed = seed;
+        projectors = new Projector[graph.typeCount()];
+        allowance = new long[graph.typeCount()];
+        Arrays.setAll(projectors, type -> fit(type, List.of()));
+    }
+
+    Projector of(int type) {
+        return projectors[type];
+    }
+
+    /** Returns the types whose projector was replaced. */
+    BitSet refresh() {
+        int types = graph.typeCount();
+        long[] counts = new long[2 * types];
+        for (int type = 0; type < types; type++) {
+            counts[type] = graph.nodes(type).updated().cardinality();
+            counts[types + type] = graph.nodes(type).present().cardinality();
+        }
+        counts = Mail.sum(graph.peers(), counts);
+
+        BitSet due = new BitSet();
+        Mail mail = new Mail(graph.peers());
+        for (int type = 0; type < types; type++) {
+            allowance[type] -= counts[type];
+            if (allowance[type] < 0) {
+                allowance[type] = counts[types + type] / 2;
+                due.set(type);
+                changed(type);
+                sendSample(type, counts[types + type], mail);
+            }
+        }
+        if (!due.isEmpty()) {
+            List<List<float[]>> samples = graph.perType(type -> new ArrayList<>());
+            mail.deliver((sender, in) -> samples.get(in.index()).add(in.floats()));
+            int[] dueTypes = Bits.toArray(due);
+            Parallel.each(
+                    dueTypes.length, at -> projectors[dueTypes[at]] = fit(dueTypes[at], samples.get(dueTypes[at])));
+        }
+        return due;
+    }
+
+    private void sendSample(int type, long population, Mail mail) {
+        NodeTable nodes = graph.nodes(type);
+        int[] slots = Bits.toArray(nodes.present());
+        double stride = Math.max(1, (double) population / SAMPLE_ROWS);
+        SplittableRandom random = new SplittableRandom(Seeds.mix(seed, type));
+        for (double from = 0; from < slots.length; from += stride) {
+            int pick = (int) (from + random.nextDouble() * stride);
+            if (pick < slots.length) {
+                mail.toAll().unsigned(type).floats(nodes.features(slots[pick]));
+            }
+        }
+    }
+
+    private Projector fit(int type, List<float[]> sample) {
+        return Projector.fit(sample, graph.schema().type(type).width(), seedOf(type));
+    }
+
+    private long seedOf(int type) {
+        return Seeds.mix(seed, graph.schema().type(type).name());
+    }
+
+    @Override
+    protected int keyCount() {
+        return projectors.length;
+    }
+
+    @Override
+    protected long liveBytes() {
+        return graph.schema().types().stream()
+                .mapToLong(type -> 512 + 8L * type.width())
+                .sum();
+    }
+
+    @Override
+    protected void writeEntry(int type, ByteWriter out) {
+        projectors[type].write(out.unsigned(allowance[type]));
+    }
+
+    @Override
+    protected void readEntry(int type, ByteReader in) {
+        allowance[type] = in.unsigned();
+        projectors[type] = Projector.read(in, seedOf(type));
+    }
+}

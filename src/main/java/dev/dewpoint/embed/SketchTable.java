@@ -1,0 +1,71 @@
+package dev.dewpoint.embed;
+
+import dev.dewpoint.io.ByteReader;
+import dev.dewpoint.io.ByteWriter;
+import dev.dewpoint.io.Refusal;
+import dev.dewpoint.math.Sketch;
+import dev.dewpoint.shard.NodeTable;
+import dev.dewpoint.store.Table;
+import java.util.Arrays;
+import java.util.BitSet;
+
+/** A {@link Sketch} for every slot of one node type; zero for a node that does not exist. */
+public final class SketchTable extends Table {
+    private int[] words = {};
+    private int size;
+
+    /** The array that holds the sketches. A new round may replace it. */
+    public int[] words() {
+        return words;
+    }
+
+    /** Whether a training node is, or lately was, within reach. */
+    public boolean isMarked(int slot) {
+        return Sketch.isMarked(words, slot);
+    }
+
+    void fit(NodeTable nodes) {
+        extend(nodes.size(), nodes.capacity());
+    }
+
+    void clear(int slot) {
+        Arrays.fill(words, slot * Sketch.INTS, (slot + 1) * Sketch.INTS, 0);
+    }
+
+    void record(BitSet slots) {
+        for (int slot = slots.nextSetBit(0); slot >= 0; slot = slots.nextSetBit(slot + 1)) {
+            changed(slot);
+        }
+    }
+
+    private void extend(int slots, int capacity) {
+        size = Math.max(size, slots);
+        if (words.length / Sketch.INTS < size) {
+            if (capacity > Integer.MAX_VALUE / Sketch.INTS) {
+                throw new Refusal("one shard has too many nodes of one type; raise partitions");
+            }
+            words = Arrays.copyOf(words, capacity * Sketch.INTS);
+        }
+    }
+
+    @Override
+    protected int keyCount() {
+        return size;
+    }
+
+    @Override
+    protected long liveBytes() {
+        return (Sketch.WIDTH + 4L) * size;
+    }
+
+    @Override
+    protected void writeEntry(int slot, ByteWriter out) {
+        out.words(words, slot * Sketch.INTS, Sketch.INTS);
+    }
+
+    @Override
+    protected void readEntry(int slot, ByteReader in) {
+        extend(slot + 1, slot + slot / 2 + 16);
+        in.words(words, slot * Sketch.INTS, Sketch.INTS);
+    }
+}

@@ -1,0 +1,143 @@
+package dev.dewpoint.epoch;
+
+import dev.dewpoint.cluster.Clusterer;
+import dev.dewpoint.config.Config;
+import dev.dewpoint.embed.Embedder;
+import dev.dewpoint.embed.Shifts;
+import dev.dewpoint.graph.WholeGraph;
+import dev.dewpoint.io.Progress;
+import dev.dewpoint.io.Timings;
+import dev.dewpoint.io.Version;
+import dev.dewpoint.shard.LocalGraph;
+import dev.dewpoint.shard.Mirrors;
+import dev.dewpoint.shard.Peers;
+import dev.dewpoint.snapshot.Header;
+import dev.dewpoint.snapshot.Part;
+import dev.dewpoint.snapshot.Snapshot;
+import dev.dewpoint.store.Checkpoints;
+import dev.dewpoint.store.Store;
+import dev.dewpoint.store.Table;
+import dev.dewpoint.summary.EdgeCounts;
+import dev.dewpoint.summary.EdgePublisher;
+import dev.dewpoint.summary.MemberPublisher;
+import dev.dewpoint.summary.RowPublisher;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One shard of the method: apply events, embed, cluster, summarise. The service runs one per partition, all in step,
+ * and {@code condense} runs one alone.
+ */
+public final class Condenser {
+    private static final String TASK = "Condensing";
+    private static final int STEPS = 4;
+
+    private final Config config;
+    private final LocalGraph graph;
+    private final Mirrors mirrors;
+    private final Embedder embedder;
+    private final Clusterer clusterer;
+    private final EdgeCounts counts;
+    private final RowPublisher rowPublisher;
+    private final EdgePublisher edgePublisher;
+    private final MemberPublisher memberPublisher;
+
+    public Condenser(Config config, Peers peers) {
+        this.config = config;
+        graph = new LocalGraph(config.schema(), peers);
+        mirrors = new Mirrors(graph);
+        embedder = new Embedder(graph, mirrors, config.condense().seed());
+        clusterer = new Clusterer(graph, mirrors, embedder, config.condense());
+        counts = new EdgeCounts(graph, clusterer);
+        rowPublisher = new RowPublisher(graph, clusterer);
+        edgePublisher = new EdgePublisher(config.schema(), counts);
+        memberPublisher = new MemberPublisher(graph, clusterer);
+    }
+
+    /** Takes one batch of {@link EventBatch}. */
+    public void apply(byte[] batch) {
+        graph.apply(batch);
+    }
+
+    /** Takes a whole graph instead of events. */
+    public void load(WholeGraph whole) {
+        graph.load(whole);
+    }
+
+    /** Condenses what was applied or loaded into one snapshot, where there are no peers. */
+    public Snapshot condenseAlone(long rejected, Progress progress) {
+        round(progress);
+        Snapshot snapshot = new Snapshot(config.schema());
+        summarise(true).forEach(snapshot::apply);
+        snapshot.setHeader(header(1, rejected, Map.of()));
+        progress.report(TASK, STEPS, STEPS);
+        return snapshot;
+    }
+
+    /** Fills this and the caller's own {@code extra} tables as of {@code epoch}. */
+    Checkpoints restore(Store store, long epoch, Map<String, Table> extra) {
+        Map<String, Table> tables = new LinkedHashMap<>(extra);
+        graph.addTables(tables);
+        embedder.addTables(tables);
+        clusterer.addTables(tables);
+        counts.addTables(tables);
+        Checkpoints checkpoints = new Checkpoints(store, tables, epoch);
+        graph.restored();
+        clusterer.restored();
+        return checkpoints;
+    }
+
+    /** Brings embeddings, clusters and counts up to date with the events applied so far. */
+    void round(Progress progress) {
+        progress.report(TASK, 0, STEPS);
+        graph.settle();
+        mirrors.subscribe();
+        Timings.ended("settle");
+        List<Shifts> shifts = embedder.refresh();
+        Timings.ended("embed");
+        progress.report(TASK, 1, STEPS);
+        clusterer.recluster(shifts);
+        Timings.ended("cluster");
+        progress.report(TASK, 2, STEPS);
+        counts.update();
+        Timings.ended("counts");
+        progress.report(TASK, 3, STEPS);
+        if (config.publish().members()) {
+            memberPublisher.noteMoves();
+        }
+        clusterer.endRound();
+        graph.endRound();
+    }
+
+    /** This shard's share of a base, or of the changes since the last call. */
+    List<Part> summarise(boolean base) {
+        List<Part> parts = new ArrayList<>(rowPublisher.publish(base));
+        Timings.ended("rows");
+        parts.addAll(edgePublisher.publish(base));
+        Timings.ended("edges");
+        return parts;
+    }
+
+    /** This shard's nodes and their rows: all of them, or those that moved since the last call. */
+    public List<Part.Members> members(boolean base) {
+        return memberPublisher.publish(base);
+    }
+
+    /** Frees the slots of nodes that are gone. Their ids are needed until their members have been published. */
+    void releaseUnused() {
+        graph.releaseUnused((type, slot) -> {
+            embedder.forget(type, slot);
+            clusterer.forget(type, slot);
+        });
+    }
+
+    Header header(long epoch, long rejected, Map<String, Map<String, Long>> offsets) {
+        Map<String, Long> nodes = new LinkedHashMap<>();
+        for (int type = 0; type < graph.typeCount(); type++) {
+            nodes.put(config.schema().type(type).name(), clusterer.population(type));
+        }
+        return new Header(Version.CURRENT, config.settings(), epoch, rejected, offsets, nodes);
+    }
+}

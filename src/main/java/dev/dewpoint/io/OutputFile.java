@@ -1,0 +1,50 @@
+package dev.dewpoint.io;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.WritableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.SplittableRandom;
+
+/** A file that appears whole or not at all: it is written beside its place, and moved there on {@link #commit}. */
+public final class OutputFile implements Closeable {
+    private final Path target;
+    private final Path partial;
+    private final FileChannel channel;
+
+    public OutputFile(Path target) throws IOException {
+        this.target = Files.isSymbolicLink(target) && Files.exists(target) ? target.toRealPath() : target;
+        if (Files.exists(target) && !Files.isRegularFile(target)) {
+            throw new Refusal(target + ": is a folder or a device, not a file");
+        }
+        Path folder = requireNonNull(this.target.toAbsolutePath().getParent());
+        if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
+            throw new Refusal(target + ": its folder does not exist, or cannot be written to");
+        }
+        partial = folder.resolve(".dewpoint-" + Long.toHexString(new SplittableRandom().nextLong()) + ".partial");
+        channel = FileChannel.open(partial, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+        partial.toFile().deleteOnExit();
+    }
+
+    public WritableByteChannel channel() {
+        return channel;
+    }
+
+    public void commit() throws IOException {
+        channel.force(false);
+        channel.close();
+        Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    @Override
+    public void close() throws IOException {
+        channel.close();
+        Files.deleteIfExists(partial);
+    }
+}

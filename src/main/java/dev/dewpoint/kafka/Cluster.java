@@ -1,0 +1,243 @@
+package dev.dewpoint.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dewpoint.config.Config;
+import dev.dewpoint.io.ConfigRefusal;
+import dev.dewpoint.io.Refusal;
+import dev.dewpoint.io.Tree;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+
+/** The Kafka cluster of one application: makes its clients, and its topics. */
+public final class Cluster implements AutoCloseable {
+    public static final String DEFAULT_BOOTSTRAP = "127.0.0.1:9092";
+
+    private static final int SEGMENT_BYTES = 64 << 20;
+
+    private final Config config;
+    private final String bootstrap;
+    private final Topics topics;
+    private final Admin admin;
+
+    /** Waits up to {@code patience} for a broker to answer. */
+    public Cluster(Config config, String bootstrap, Duration patience) {
+        this.config = config;
+        this.bootstrap = bootstrap;
+        topics = new Topics(config.name());
+        admin = client(() -> Admin.create(settings("admin.", Map.of(), Map.of())));
+        try {
+            int timeoutMs = (int) Math.min(Integer.MAX_VALUE, patience.toMillis());
+            await(admin.describeCluster(
+                            new org.apache.kafka.clients.admin.DescribeClusterOptions().timeoutMs(timeoutMs))
+                    .clusterId());
+        } catch (RuntimeException e) {
+            close();
+            boolean silent = e instanceof org.apache.kafka.common.errors.TimeoutException;
+            throw silent
+                    ? new Refusal("no Kafka broker answered at " + bootstrap + " within " + patience.toSeconds()
+                            + " s; start one, or name another with --bootstrap")
+                    : e;
+        }
+    }
+
+    public Config config() {
+        return config;
+    }
+
+    public String bootstrap() {
+        return bootstrap;
+    }
+
+    public Topics topics() {
+        return topics;
+    }
+
+    public KafkaProducer<byte[], byte[]> producer() {
+        Map<String, Object> settings = settings(
+                "producer.",
+                Map.of("batch.size", 512 * 1024, "linger.ms", 5),
+                Map.of("acks", "all", "enable.idempotence", true));
+        return client(() -> new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer()));
+    }
+
+    /** A consumer of committed records that belongs to no group. */
+    public KafkaConsumer<byte[], byte[]> consumer() {
+        Map<String, Object> settings = settings(
+                "consumer.",
+                Map.of("max.partition.fetch.bytes", 8 << 20, "receive.buffer.bytes", -1),
+                Map.of(
+                        "isolation.level",
+                        "read_committed",
+                        "auto.offset.reset",
+                        "earliest",
+                        "enable.auto.commit",
+                        false,
+                        "allow.auto.create.topics",
+                        false));
+        settings.remove(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG);
+        settings.remove(ConsumerConfig.GROUP_ID_CONFIG);
+        return client(() -> new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
+    }
+
+    /** An events topic keeps its records for ever, so that the state can be rebuilt. */
+    public void createEventsTopic() {
+        create(List.of(
+                topic(topics.events(), config.partitions(), Map.of("retention.ms", "-1", "retention.bytes", "-1"))));
+    }
+
+    public void createServiceTopics() {
+        createEventsTopic();
+        // The service deletes what it has finished with. Time must not, or an idle graph would lose its snapshot.
+        Map<String, String> purged =
+                Map.of("retention.ms", "-1", "retention.bytes", "-1", "segment.bytes", Integer.toString(SEGMENT_BYTES));
+        List<NewTopic> wanted = new ArrayList<>(List.of(
+                topic(topics.exchange(), config.partitions(), purged),
+                topic(topics.snapshots(), 1, purged),
+                topic(topics.schema(), 1, purged),
+                topic(topics.rejected(), 1, Map.of())));
+        if (config.publish().members()) {
+            wanted.add(topic(topics.members(), 1, purged));
+        }
+        create(wanted);
+    }
+
+    /** None where the topic does not exist. */
+    public List<TopicPartition> partitions(String topic) {
+        try {
+            TopicDescription description = await(requireNonNull(
+                    admin.describeTopics(List.of(topic)).topicNameValues().get(topic)));
+            return description.partitions().stream()
+                    .map(info -> new TopicPartition(topic, info.partition()))
+                    .toList();
+        } catch (UnknownTopicOrPartitionException e) {
+            return List.of();
+        }
+    }
+
+    /** Per partition, the offset after its last record, committed or not. */
+    public Map<TopicPartition, Long> highWatermarks(String topic) {
+        Map<TopicPartition, org.apache.kafka.clients.admin.OffsetSpec> asked = new HashMap<>();
+        partitions(topic)
+                .forEach(partition -> asked.put(partition, org.apache.kafka.clients.admin.OffsetSpec.latest()));
+        Map<TopicPartition, Long> offsets = new HashMap<>();
+        await(admin.listOffsets(asked).all()).forEach((partition, info) -> offsets.put(partition, info.offset()));
+        return offsets;
+    }
+
+    /** How far the service has read {@code topic}, as of its last commit. */
+    public Map<TopicPartition, Long> committedOffsets(String topic) {
+        Map<TopicPartition, Long> offsets = new HashMap<>();
+        await(admin.listConsumerGroupOffsets(config.name()).partitionsToOffsetAndMetadata())
+                .forEach((partition, offset) -> {
+                    if (offset != null && partition.topic().equals(topic)) {
+                        offsets.put(partition, offset.offset());
+                    }
+                });
+        return offsets;
+    }
+
+    public void deleteBefore(Map<TopicPartition, Long> offsets) {
+        Map<TopicPartition, RecordsToDelete> records = new HashMap<>();
+        offsets.forEach((partition, offset) -> records.put(partition, RecordsToDelete.beforeOffset(offset)));
+        await(admin.deleteRecords(records).all());
+    }
+
+    @Override
+    public void close() {
+        admin.close(Duration.ZERO);
+    }
+
+    /** Makes a client. Kafka checks its settings only then. */
+    public static <T> T client(Supplier<T> factory) {
+        try {
+            return factory.get();
+        } catch (KafkaException e) {
+            for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+                if (cause instanceof org.apache.kafka.common.config.ConfigException) {
+                    throw new ConfigRefusal("kafka: " + cause.getMessage());
+                }
+            }
+            throw e;
+        }
+    }
+
+    /** A user's setting beats a default, and one with this client's prefix beats that. Correctness needs the fixed. */
+    private Map<String, Object> settings(String prefix, Map<String, Object> defaults, Map<String, Object> fixed) {
+        Map<String, Object> settings = new HashMap<>(defaults);
+        settings.put(CommonClientConfigs.ENABLE_METRICS_PUSH_CONFIG, false);
+        settings.put(CommonClientConfigs.RETRY_BACKOFF_MS_CONFIG, 20);
+        settings.putAll(config.kafka());
+        config.kafka().forEach((key, value) -> {
+            if (key.startsWith(prefix)) {
+                settings.put(key.substring(prefix.length()), value);
+            }
+        });
+        settings.putAll(fixed);
+        settings.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, bootstrap);
+        return settings;
+    }
+
+    private NewTopic topic(String name, int partitions, Map<String, String> settings) {
+        Map<String, String> all = new HashMap<>(settings);
+        all.put("cleanup.policy", "delete");
+        Tree replicas = new Tree("kafka.replication.factor", config.kafka().get("replication.factor"));
+        return new NewTopic(name, partitions, (short) replicas.or(-1).whole(-1, Short.MAX_VALUE)).configs(all);
+    }
+
+    private void create(List<NewTopic> wanted) {
+        // Asks first, as an account may be allowed to use a topic but not to create one.
+        List<NewTopic> missing = wanted.stream()
+                .filter(topic -> partitions(topic.name()).isEmpty())
+                .toList();
+        admin.createTopics(missing).values().values().forEach(created -> {
+            try {
+                await(created);
+            } catch (TopicExistsException e) {
+                // Another process was quicker.
+            }
+        });
+        // A broker learns of a topic a moment after the controller has created it.
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(30);
+        for (NewTopic topic : missing) {
+            while (partitions(topic.name()).isEmpty()) {
+                if (System.nanoTime() - deadline > 0) {
+                    throw new Refusal("the topic " + topic.name() + " was created, but has not appeared");
+                }
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+            }
+        }
+    }
+
+    static <T> T await(Future<T> future) {
+        try {
+            return future.get();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof KafkaException cause ? cause : new KafkaException(e.getCause());
+        } catch (InterruptedException e) {
+            throw new org.apache.kafka.common.errors.InterruptException(e);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package dev.dewpoint.kafka;
+
+import dev.dewpoint.io.Refusal;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Produces events to the events topic, and knows whether the broker has them all. */
+public final class EventSender implements AutoCloseable {
+    /** Leaves room for a record's framing within a broker's default limit of 1 MiB. */
+    public static final int MAX_RECORD_BYTES = 1_040_000;
+
+    private final KafkaProducer<byte[], byte[]> producer;
+    private final String topic;
+    private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
+    private long sent;
+
+    /** An event as Kafka carries it. */
+    public record Keyed(byte[] key, byte[] value) {
+        public Keyed {
+            if (key.length + value.length > MAX_RECORD_BYTES) {
+                throw new Refusal("the event takes " + (key.length + value.length) + " bytes, and a Kafka record holds "
+                        + MAX_RECORD_BYTES);
+            }
+        }
+    }
+
+    public EventSender(Cluster cluster) {
+        cluster.createEventsTopic();
+        producer = cluster.producer();
+        topic = cluster.topics().events();
+    }
+
+    public void send(Keyed event) {
+        check();
+        var unused = producer.send(new ProducerRecord<>(topic, event.key(), event.value()), (metadata, e) -> {
+            if (e != null) {
+                failure.compareAndSet(null, e);
+            }
+        });
+        sent++;
+    }
+
+    /** Returns, with their number, once the broker has acknowledged every event so far. */
+    public long flush() {
+        producer.flush();
+        check();
+        return sent;
+    }
+
+    @Override
+    public void close() {
+        producer.close(Duration.ZERO);
+    }
+
+    private void check() {
+        Exception cause = failure.get();
+        if (cause != null) {
+            throw new Refusal(
+                    "the broker did not take every event, and sending them again is safe: " + cause.getMessage());
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package dev.dewpoint.kafka;
+
+import dev.dewpoint.io.Progress;
+import dev.dewpoint.io.Refusal;
+import dev.dewpoint.io.Tree;
+import dev.dewpoint.snapshot.Epoch;
+import dev.dewpoint.snapshot.Header;
+import dev.dewpoint.snapshot.Members;
+import dev.dewpoint.snapshot.Replica;
+import dev.dewpoint.snapshot.Snapshot;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+
+/** Gets one snapshot from a service's topics, and its members if wanted, within a time limit. */
+public final class SnapshotFetcher {
+    private static final Duration POLL = Duration.ofMillis(100);
+
+    private final Cluster cluster;
+    private final Duration patience;
+    private final long startNanos = System.nanoTime();
+
+    public SnapshotFetcher(Cluster cluster, Duration patience) {
+        this.cluster = cluster;
+        this.patience = patience;
+    }
+
+    /** The newest snapshot. With {@code caughtUp}, waits for one that covers every event sent so far. */
+    public Snapshot newest(boolean caughtUp, Progress progress) {
+        String topic = cluster.topics().snapshots();
+        try (Coverage coverage = new Coverage(cluster)) {
+            awaitTopic(topic);
+            long end = cluster.highWatermarks(topic).values().stream()
+                    .mapToLong(Long::longValue)
+                    .max()
+                    .orElse(0);
+            Replica replica = new Replica();
+            try (EpochFollower follower = new EpochFollower(cluster, topic)) {
+                while (true) {
+                    Epoch epoch = follower.poll(POLL);
+                    if (epoch != null) {
+                        replica.add(epoch);
+                    }
+                    Header header = replica.header();
+                    boolean newest = follower.isCurrent() || (epoch != null && epoch.firstOffset() >= end);
+                    if (header != null && newest && (!caughtUp || coverage.isMetBy(header))) {
+                        return replica.snapshot();
+                    }
+                    if (header != null && caughtUp) {
+                        coverage.report(header, progress);
+                    }
+                    checkTime(
+                            header == null
+                                    ? "no snapshot came on " + topic
+                                    : "the newest snapshot, epoch " + header.epoch()
+                                            + ", did not yet cover every event");
+                }
+            }
+        }
+    }
+
+    public Members membersOf(Snapshot snapshot) {
+        Header header = snapshot.header();
+        if (!new Tree("", header.settings()).get("publish").get("members").flag()) {
+            throw new Refusal("the service publishes no members; run it with --set publish.members=true");
+        }
+        Replica replica = new Replica();
+        try (EpochFollower follower =
+                new EpochFollower(cluster, cluster.topics().members())) {
+            while (true) {
+                Epoch epoch = follower.poll(POLL);
+                if (epoch != null && epoch.number() > header.epoch()) {
+                    throw new Refusal("the members of epoch " + header.epoch()
+                            + " were replaced while they were read; try again");
+                }
+                if (epoch != null) {
+                    replica.add(epoch);
+                    if (epoch.number() == header.epoch()) {
+                        return replica.members();
+                    }
+                }
+                checkTime("the members of epoch " + header.epoch() + " did not come");
+            }
+        }
+    }
+
+    private void awaitTopic(String topic) {
+        while (cluster.partitions(topic).isEmpty()) {
+            checkTime("the topic " + topic + " did not appear");
+            LockSupport.parkNanos(POLL.toNanos());
+        }
+    }
+
+    private void checkTime(String whatFailed) {
+        if (Duration.ofNanos(System.nanoTime() - startNanos).compareTo(patience) > 0) {
+            throw new Refusal(whatFailed + " within " + patience.toSeconds() + " s; is the service running?");
+        }
+    }
+}

@@ -1,0 +1,30 @@
+package dev.dewpoint.kafka;
+
+/** The names of an application's topics. */
+public record Topics(String name) {
+    public String events() {
+        return name + ".events";
+    }
+
+    public String snapshots() {
+        return name + ".snapshots";
+    }
+
+    public String members() {
+        return name + ".members";
+    }
+
+    public String rejected() {
+        return name + ".rejected";
+    }
+
+    /** Carries batches of events to the shards, and the shards' messages to each other. */
+    public String exchange() {
+        return name + ".exchange";
+    }
+
+    /** Holds what the stored state was built for. */
+    public String schema() {
+        return name + ".schema";
+    }
+}

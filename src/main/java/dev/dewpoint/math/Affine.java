@@ -1,0 +1,105 @@
+package dev.dewpoint.math;
+
+import java.util.Arrays;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.VectorSpecies;
+
+/**
+ * The map {@code row -> row x weights + bias}, for many rows at once. It is the one dense kernel: it projects features,
+ * and scores points against centroids. Every output is summed in the order of its inputs, at any vector length.
+ */
+public final class Affine {
+    /** Rows are multiplied this many at a time, so that each load of weights is used as often. */
+    public static final int ROWS = 4;
+
+    private static final VectorSpecies<Float> SPECIES = FloatVector.SPECIES_PREFERRED;
+    private static final int LANES = SPECIES.length();
+    private static final int PANEL = 2 * LANES;
+
+    private final int inputs;
+    private final float[] weights; // [output / PANEL][input][output % PANEL]
+    private final float[] bias;
+
+    /** The outputs are padded to whole panels, and those beyond {@code outputs} are infinite. */
+    public Affine(int inputs, int outputs) {
+        this.inputs = inputs;
+        bias = new float[(outputs + PANEL - 1) / PANEL * PANEL];
+        weights = new float[inputs * bias.length];
+        Arrays.fill(bias, outputs, bias.length, Float.POSITIVE_INFINITY);
+    }
+
+    public void setWeight(int input, int output, float value) {
+        weights[(output / PANEL * inputs + input) * PANEL + output % PANEL] = value;
+    }
+
+    public void setBias(int output, float value) {
+        bias[output] = value;
+    }
+
+    public float[][] newOutputs() {
+        return new float[ROWS][bias.length];
+    }
+
+    /** Maps the {@link #ROWS} rows that start at {@code first}, or as many as there are before {@code end}. */
+    public void apply(float[][] rows, int first, int end, float[][] outputs) {
+        int last = end - 1;
+        float[] second = rows[Math.min(first + 1, last)];
+        float[] third = rows[Math.min(first + 2, last)];
+        float[] fourth = rows[Math.min(first + 3, last)];
+        for (int output = 0; output < bias.length; output += PANEL) {
+            panel(rows[first], second, third, fourth, output, outputs);
+        }
+    }
+
+    /** The position of the first of the least values in one row of outputs. */
+    public static int leastOf(float[] outputs) {
+        FloatVector least = FloatVector.fromArray(SPECIES, outputs, 0);
+        for (int at = LANES; at < outputs.length; at += LANES) {
+            FloatVector next = FloatVector.fromArray(SPECIES, outputs, at);
+            least = least.blend(next, next.lt(least));
+        }
+        float value = least.reduceLanes(VectorOperators.MIN);
+        int at = 0;
+        while (outputs[at] > value) {
+            at++;
+        }
+        return at;
+    }
+
+    private void panel(float[] a, float[] b, float[] c, float[] d, int output, float[][] outputs) {
+        FloatVector aLow = FloatVector.fromArray(SPECIES, bias, output);
+        FloatVector aHigh = FloatVector.fromArray(SPECIES, bias, output + LANES);
+        FloatVector bLow = aLow;
+        FloatVector bHigh = aHigh;
+        FloatVector cLow = aLow;
+        FloatVector cHigh = aHigh;
+        FloatVector dLow = aLow;
+        FloatVector dHigh = aHigh;
+        int base = output * inputs;
+        for (int input = 0; input < inputs; input++) {
+            FloatVector low = FloatVector.fromArray(SPECIES, weights, base + input * PANEL);
+            FloatVector high = FloatVector.fromArray(SPECIES, weights, base + input * PANEL + LANES);
+            FloatVector factor = FloatVector.broadcast(SPECIES, a[input]);
+            aLow = low.fma(factor, aLow);
+            aHigh = high.fma(factor, aHigh);
+            factor = FloatVector.broadcast(SPECIES, b[input]);
+            bLow = low.fma(factor, bLow);
+            bHigh = high.fma(factor, bHigh);
+            factor = FloatVector.broadcast(SPECIES, c[input]);
+            cLow = low.fma(factor, cLow);
+            cHigh = high.fma(factor, cHigh);
+            factor = FloatVector.broadcast(SPECIES, d[input]);
+            dLow = low.fma(factor, dLow);
+            dHigh = high.fma(factor, dHigh);
+        }
+        aLow.intoArray(outputs[0], output);
+        aHigh.intoArray(outputs[0], output + LANES);
+        bLow.intoArray(outputs[1], output);
+        bHigh.intoArray(outputs[1], output + LANES);
+        cLow.intoArray(outputs[2], output);
+        cHigh.intoArray(outputs[2], output + LANES);
+        dLow.intoArray(outputs[3], output);
+        dHigh.intoArray(outputs[3], output + LANES);
+    }
+}

@@ -1,0 +1,79 @@
+package dev.dewpoint.shard;
+
+import dev.dewpoint.graph.WholeGraph;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import it.unimi.dsi.fastutil.longs.LongArrays;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The edges of one relation that have an end in this shard, whether or not their nodes exist. */
+public final class EdgeTable {
+    final SortedRows sourcesByDst = new SortedRows();
+    final SortedRows dstsBySource = new SortedRows();
+    final NamedEdges named = new NamedEdges();
+
+    // Events wait here, so that a node's list is merged once however many of them name it.
+    private LongArrayList pendingPairs = new LongArrayList();
+    private LongArrayList pendingOrders = new LongArrayList();
+    private PairChanges forward = new PairChanges();
+
+    private final List<PairChanges> changes = new ArrayList<>();
+
+    /** The edges that came and went in this round, with destinations as rows. */
+    public List<PairChanges> changes() {
+        return changes;
+    }
+
+    /** {@code tag} is 0 for an edge without an id. */
+    void set(int src, int dst, long tag, boolean exists) {
+        long pair = (long) dst << 32 | src;
+        if (tag == 0) {
+            pendingPairs.add(pair);
+            pendingOrders.add((long) pendingOrders.size() << 1 | (exists ? 1 : 0));
+        } else if (named.set(pair, tag, exists)) {
+            forward.add(dst, src, exists);
+        }
+    }
+
+    /** Merges the waiting events into the lists, and returns the changes that they made. */
+    List<PairChanges> flush() {
+        // Named edges go first: what a pair then counts beyond them is its edge without an id.
+        PairChanges ofNamed = merge();
+        long[] pairs = pendingPairs.elements();
+        long[] orders = pendingOrders.elements();
+        int count = pendingPairs.size();
+        LongArrays.radixSort(pairs, orders, 0, count);
+        for (int at = 0; at < count; at++) {
+            if (at + 1 == count || pairs[at + 1] != pairs[at]) {
+                int dst = (int) (pairs[at] >> 32);
+                int src = (int) pairs[at];
+                boolean exists = (orders[at] & 1) == 1;
+                if (exists != (sourcesByDst.count(dst, src) > named.count(pairs[at]))) {
+                    forward.add(dst, src, exists);
+                }
+            }
+        }
+        pendingPairs = new LongArrayList();
+        pendingOrders = new LongArrayList();
+        return List.of(ofNamed, merge());
+    }
+
+    void load(WholeGraph.Edges edges, int sources, int destinations) {
+        dstsBySource.scatter(edges.src(), edges.dst(), sources);
+        sourcesByDst.transpose(dstsBySource, destinations);
+        dstsBySource.transpose(sourcesByDst, sources);
+    }
+
+    private PairChanges merge() {
+        PairChanges made = forward;
+        forward = new PairChanges();
+        PairChanges backward = new PairChanges();
+        for (int at = 0; at < made.size(); at++) {
+            backward.add(/* row= */ made.column(at), /* column= */ made.row(at), made.isIncrement(at));
+        }
+        made.forEachRow(sourcesByDst::add);
+        backward.forEachRow(dstsBySource::add);
+        changes.add(made);
+        return made;
+    }
+}

@@ -1,0 +1,260 @@
+package dev.dewpoint.shard;
+
+import dev.dewpoint.graph.Packed;
+import dev.dewpoint.graph.Schema;
+import dev.dewpoint.graph.Split;
+import dev.dewpoint.graph.WholeGraph;
+import dev.dewpoint.math.Bits;
+import dev.dewpoint.math.Parallel;
+import dev.dewpoint.store.Table;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** One shard's part of the node, edge and label tables, and what changed in them during the current round. */
+public final class LocalGraph {
+    private static final int MAX_WAITING_EDGES = 1 << 21;
+
+    private final Schema schema;
+    private final Peers peers;
+    private final List<NodeTable> nodes;
+    private final List<EdgeTable> edges;
+    private final List<Schema.Direction> directions;
+
+    /** Per type: nodes that gained or lost an edge in this round. */
+    private final List<BitSet> rewired;
+
+    /** Per type: slots that may have fallen out of use since the last release. */
+    private final List<BitSet> loosened;
+
+    private int waitingEdges;
+    private boolean loaded;
+
+    public interface SlotConsumer {
+        void accept(int type, int slot);
+    }
+
+    public LocalGraph(Schema schema, Peers peers) {
+        this.schema = schema;
+        this.peers = peers;
+        nodes = schema.types().stream().map(type -> new NodeTable(type, peers)).toList();
+        edges = Stream.generate(EdgeTable::new).limit(schema.relations().size()).toList();
+        directions = schema.directions();
+        rewired = perType(type -> new BitSet());
+        loosened = perType(type -> new BitSet());
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    public Peers peers() {
+        return peers;
+    }
+
+    public int typeCount() {
+        return nodes.size();
+    }
+
+    public <T> List<T> perType(IntFunction<T> factory) {
+        return IntStream.range(0, typeCount()).mapToObj(factory).toList();
+    }
+
+    public NodeTable nodes(int type) {
+        return nodes.get(type);
+    }
+
+    public EdgeTable edges(int relation) {
+        return edges.get(relation);
+    }
+
+    /** Every relation, both ways. */
+    public List<Schema.Direction> directions() {
+        return directions;
+    }
+
+    /** Per node at which {@code direction} ends, the nodes that it comes from. */
+    public SortedRows sources(Schema.Direction direction) {
+        EdgeTable table = edges(direction.relation());
+        return direction.reversed() ? table.dstsBySource : table.sourcesByDst;
+    }
+
+    /** Per node at which {@code direction} starts, the nodes that it leads to. */
+    public SortedRows destinations(Schema.Direction direction) {
+        EdgeTable table = edges(direction.relation());
+        return direction.reversed() ? table.sourcesByDst : table.dstsBySource;
+    }
+
+    public long degree(int type, int slot) {
+        long degree = 0;
+        for (Schema.Direction direction : directions) {
+            degree += direction.to() == type ? sources(direction).size(slot) : 0;
+        }
+        return degree;
+    }
+
+    public long edgeCount() {
+        return edges.stream().mapToLong(table -> table.sourcesByDst.entries()).sum();
+    }
+
+    /** How many edges came or went in this round. */
+    public long edgeChanges() {
+        return edges.stream()
+                .flatMap(table -> table.changes().stream())
+                .mapToLong(PairChanges::size)
+                .sum();
+    }
+
+    /** Whether this is the first round after a load or a restore, whose edges are not among the changes. */
+    public boolean isLoaded() {
+        return loaded;
+    }
+
+    /** The nodes that gained or lost an edge in this round. Not to be changed. */
+    public BitSet rewired(int type) {
+        return rewired.get(type);
+    }
+
+    public void apply(byte[] batch) {
+        EventBatch.apply(batch, this);
+        if (waitingEdges >= MAX_WAITING_EDGES) {
+            settle();
+        }
+    }
+
+    /** Finishes applying the batches so far. */
+    public void settle() {
+        waitingEdges = 0;
+        List<List<PairChanges>> made =
+                Parallel.map(edges.size(), relation -> edges(relation).flush());
+        for (int relation = 0; relation < edges.size(); relation++) {
+            BitSet sources = rewired(schema.relations().get(relation).from());
+            BitSet destinations = rewired(schema.relations().get(relation).to());
+            for (PairChanges changes : made.get(relation)) {
+                for (int at = 0; at < changes.size(); at++) {
+                    destinations.set(changes.row(at));
+                    sources.set(changes.column(at));
+                }
+            }
+        }
+        for (int type = 0; type < typeCount(); type++) {
+            if (schema.type(type).implicit()) {
+                settleImplicit(type, Bits.toArray(rewired(type)));
+            }
+        }
+    }
+
+    /** Fills an empty graph that has no peers, and will take no events, from a file. */
+    public void load(WholeGraph graph) {
+        Parallel.each(edges.size(), index -> {
+            Schema.Relation relation = schema.relations().get(index);
+            edges(index)
+                    .load(
+                            graph.edges().get(index),
+                            graph.features().get(relation.from()).length,
+                            graph.features().get(relation.to()).length);
+        });
+        for (int type = 0; type < typeCount(); type++) {
+            float[][] rows = graph.features().get(type);
+            nodes(type).number(rows.length);
+            for (int slot = 0; slot < rows.length; slot++) {
+                if (!schema.type(type).implicit() || degree(type, slot) > 0) {
+                    nodes(type).setFeatures(slot, rows[slot]);
+                }
+            }
+        }
+        for (int slot = 0; slot < graph.splits().length; slot++) {
+            if (graph.splits()[slot] == Split.TRAIN) {
+                nodes(schema.target()).setLabel(slot, graph.classes()[slot]);
+            }
+        }
+        loaded = true;
+    }
+
+    public void addTables(Map<String, Table> tables) {
+        nodes.forEach(table -> tables.put("nodes/" + table.type().name(), table));
+        for (int relation = 0; relation < edges.size(); relation++) {
+            String name = schema.relations().get(relation).name();
+            tables.put("edges/" + name, edges(relation).sourcesByDst);
+            tables.put("edge-ids/" + name, edges(relation).named);
+        }
+    }
+
+    /** Derives the rest once the tables have been read. */
+    public void restored() {
+        Parallel.each(edges.size(), relation -> {
+            int sources = nodes(schema.relations().get(relation).from()).size();
+            edges(relation).dstsBySource.transpose(edges(relation).sourcesByDst, sources);
+        });
+        nodes.forEach(table -> table.updated().clear());
+        loaded = true;
+    }
+
+    public void endRound() {
+        for (int type = 0; type < typeCount(); type++) {
+            loosened.get(type).or(rewired(type));
+            rewired(type).clear();
+            nodes(type).updated().clear();
+        }
+        edges.forEach(table -> table.changes().clear());
+        loaded = false;
+    }
+
+    /** Frees the slots that no table names any more, telling {@code forget} first. */
+    public void releaseUnused(SlotConsumer forget) {
+        for (int type = 0; type < typeCount(); type++) {
+            NodeTable table = nodes(type);
+            for (int slot : Bits.drain(loosened.get(type))) {
+                if (!table.present().get(slot) && table.label(slot) == null && degree(type, slot) == 0) {
+                    forget.accept(type, slot);
+                    table.release(slot);
+                }
+            }
+        }
+    }
+
+    void setNode(int type, String id, float[] features, boolean exists) {
+        int slot = slot(type, id, exists);
+        if (slot >= 0) {
+            nodes(type).setFeatures(slot, exists ? features : null);
+        }
+    }
+
+    void setLabel(String id, int[] classes, boolean exists) {
+        int slot = slot(schema.target(), id, exists);
+        if (slot >= 0) {
+            nodes(schema.target()).setLabel(slot, exists ? classes : null);
+        }
+    }
+
+    void setEdge(int relation, String srcId, String dstId, long tag, boolean exists) {
+        int src = slot(schema.relations().get(relation).from(), srcId, exists);
+        int dst = slot(schema.relations().get(relation).to(), dstId, exists);
+        if (src >= 0 && dst >= 0) {
+            edges(relation).set(src, dst, tag, exists);
+            waitingEdges++;
+        }
+    }
+
+    private int slot(int type, String id, boolean create) {
+        if (create) {
+            return nodes(type).intern(id);
+        }
+        int slot = nodes(type).find(id);
+        if (slot >= 0) {
+            loosened.get(type).set(slot);
+        }
+        return slot;
+    }
+
+    private void settleImplicit(int type, int[] slots) {
+        for (int slot : slots) {
+            if (!nodes(type).isMirror(slot)) {
+                nodes(type).setFeatures(slot, degree(type, slot) > 0 ? Packed.EMPTY : null);
+            }
+        }
+    }
+}

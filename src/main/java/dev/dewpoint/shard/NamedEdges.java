@@ -1,0 +1,88 @@
+package dev.dewpoint.shard;
+
+import dev.dewpoint.io.ByteReader;
+import dev.dewpoint.io.ByteWriter;
+import dev.dewpoint.store.Table;
+import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
+import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The edges of one relation that have an id, each as its pair of slots and a tag that stands for the id. */
+final class NamedEdges extends Table {
+    private record Key(long pair, long tag) {}
+
+    private final Object2IntOpenHashMap<Key> slots = new Object2IntOpenHashMap<>();
+    private final List<@Nullable Key> keys = new ArrayList<>();
+    private final Long2IntOpenHashMap countByPair = new Long2IntOpenHashMap();
+    private final BitSet taken = new BitSet();
+    private int firstFree;
+
+    NamedEdges() {
+        slots.defaultReturnValue(-1);
+    }
+
+    int count(long pair) {
+        return countByPair.get(pair);
+    }
+
+    /** Returns whether that changed anything. */
+    boolean set(long pair, long tag, boolean exists) {
+        Key key = new Key(pair, tag);
+        int slot = slots.getInt(key);
+        if (exists == (slot >= 0)) {
+            return false;
+        }
+        if (exists) {
+            firstFree = taken.nextClearBit(firstFree);
+        }
+        put(exists ? firstFree : slot, exists ? key : null);
+        return true;
+    }
+
+    private void put(int slot, @Nullable Key key) {
+        while (keys.size() <= slot) {
+            keys.add(null);
+        }
+        Key old = keys.set(slot, key);
+        if (old != null) {
+            slots.remove(old, slot);
+            firstFree = Math.min(firstFree, slot);
+            if (countByPair.addTo(old.pair(), -1) == 1) {
+                countByPair.remove(old.pair());
+            }
+        }
+        if (key != null) {
+            slots.put(key, slot);
+            countByPair.addTo(key.pair(), 1);
+        }
+        taken.set(slot, key != null);
+        changed(slot);
+    }
+
+    @Override
+    protected int keyCount() {
+        return keys.size();
+    }
+
+    @Override
+    protected long liveBytes() {
+        return 24L * keys.size();
+    }
+
+    @Override
+    protected void writeEntry(int slot, ByteWriter out) {
+        Key key = keys.get(slot);
+        out.flag(key != null);
+        if (key != null) {
+            out.unsigned(key.pair()).unsigned(key.tag());
+        }
+    }
+
+    @Override
+    protected void readEntry(int slot, ByteReader in) {
+        put(slot, in.flag() ? new Key(in.unsigned(), in.unsigned()) : null);
+    }
+}

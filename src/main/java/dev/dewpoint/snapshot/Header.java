@@ -1,0 +1,71 @@
+package dev.dewpoint.snapshot;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dewpoint.graph.Schema;
+import dev.dewpoint.graph.SchemaTree;
+import dev.dewpoint.io.Tree;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * What a snapshot says of itself.
+ *
+ * @param rejected the events rejected so far
+ * @param offsets per input topic and partition, the offset after the last event that it covers
+ * @param nodes per type, the nodes of the whole graph
+ */
+public record Header(
+        String version,
+        Map<String, Object> settings,
+        long epoch,
+        long rejected,
+        Map<String, Map<String, Long>> offsets,
+        Map<String, Long> nodes) {
+    public static final int FORMAT = 1;
+
+    public Schema schema() {
+        return SchemaTree.read(new Tree("settings", settings));
+    }
+
+    public long offset(String topic, int partition) {
+        return offsets.getOrDefault(topic, Map.of()).getOrDefault(Integer.toString(partition), 0L);
+    }
+
+    public Map<String, Object> toMap() {
+        Map<String, Object> map = new LinkedHashMap<>();
+        map.put("format", FORMAT);
+        map.put("version", version);
+        map.put("epoch", epoch);
+        map.put("rejected", rejected);
+        map.put("offsets", offsets);
+        map.put("nodes", nodes);
+        map.put("settings", settings);
+        return map;
+    }
+
+    /** Refuses what a later release wrote in a form that this one does not know. */
+    public static void checkFormat(Tree format) {
+        if (format.count() != FORMAT) {
+            throw format.refusal("is " + format.count() + ", and this version of Dewpoint reads " + FORMAT);
+        }
+    }
+
+    static Header read(Tree tree) {
+        checkFormat(tree.get("format"));
+        return new Header(
+                tree.get("version").text(),
+                values(tree.get("settings"), setting -> requireNonNull(setting.value())),
+                tree.get("epoch").count(),
+                tree.get("rejected").count(),
+                values(tree.get("offsets"), topic -> values(topic, Tree::count)),
+                values(tree.get("nodes"), Tree::count));
+    }
+
+    private static <T> Map<String, T> values(Tree tree, Function<Tree, T> reader) {
+        Map<String, T> values = new LinkedHashMap<>();
+        tree.children().forEach((name, child) -> values.put(name, reader.apply(child)));
+        return values;
+    }
+}

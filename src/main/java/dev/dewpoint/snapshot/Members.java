@@ -1,0 +1,80 @@
+package dev.dewpoint.snapshot;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.dataformat.csv.CsvFactory;
+import com.fasterxml.jackson.dataformat.csv.CsvGenerator;
+import com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.channels.WritableByteChannel;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/** Which row of a snapshot stands for each node: a base, and the moves since. */
+public final class Members {
+    private final List<Part.Members> base = new ArrayList<>();
+    private final Map<Integer, Map<String, Integer>> moves = new TreeMap<>();
+
+    public interface Visitor {
+        void visit(int type, String id, int rowId);
+    }
+
+    public Members(List<? extends Part> baseParts) {
+        baseParts.forEach(part -> base.add((Part.Members) part));
+    }
+
+    public void apply(Part delta) {
+        Part.Members part = (Part.Members) delta;
+        Map<String, Integer> moved = moves.computeIfAbsent(part.type(), type -> new LinkedHashMap<>());
+        for (int at = 0; at < part.rows().length; at++) {
+            moved.put(part.ids().get(at), part.rows()[at]);
+        }
+    }
+
+    public void forEach(Visitor visitor) {
+        for (Part.Members part : base) {
+            Map<String, Integer> moved = moves.getOrDefault(part.type(), Map.of());
+            for (int at = 0; at < part.rows().length; at++) {
+                if (!moved.containsKey(part.ids().get(at))) {
+                    visitor.visit(part.type(), part.ids().get(at), part.rows()[at]);
+                }
+            }
+        }
+        moves.forEach((type, moved) -> moved.forEach((id, row) -> {
+            if (row >= 0) {
+                visitor.visit(type, id, row);
+            }
+        }));
+    }
+
+    /** Writes {@code type,id,row}, with the rows numbered as in the file of {@code snapshot}. */
+    public void writeCsv(Snapshot snapshot, WritableByteChannel channel) throws IOException {
+        List<String> types = snapshot.schema().typeNames();
+        List<int[]> numbers =
+                IntStream.range(0, types.size()).mapToObj(snapshot::rowNumbers).toList();
+        CsvGenerator csv = new CsvFactory().createGenerator(Channels.newOutputStream(channel));
+        csv.setSchema(CsvSchema.builder()
+                .addColumn("type")
+                .addColumn("id")
+                .addNumberColumn("row")
+                .build()
+                .withHeader());
+        forEach((type, id, row) -> {
+            try {
+                csv.writeStartArray();
+                csv.writeString(types.get(type));
+                csv.writeString(id);
+                csv.writeNumber(numbers.get(type)[row]);
+                csv.writeEndArray();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+        csv.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET).close();
+    }
+}

@@ -1,0 +1,92 @@
+package dev.dewpoint.snapshot;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dewpoint.graph.Schema;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A condensed graph, built up from a base and kept current by deltas. */
+public final class Snapshot {
+    private final Schema schema;
+    private final List<List<@Nullable Row>> rows = new ArrayList<>();
+    private final List<List<@Nullable Inflow>> inflows = new ArrayList<>();
+    private @Nullable Header header;
+
+    public Snapshot(Schema schema) {
+        this.schema = schema;
+        schema.types().forEach(type -> rows.add(new ArrayList<>()));
+        schema.publishedDirections().forEach(direction -> inflows.add(new ArrayList<>()));
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    public Header header() {
+        return requireNonNull(header);
+    }
+
+    public void setHeader(Header header) {
+        this.header = header;
+    }
+
+    public void apply(Part part) {
+        if (part instanceof Part.Rows changed) {
+            for (Row row : changed.rows()) {
+                reaching(rows.get(changed.type()), row.id()).set(row.id(), row.size() == 0 ? null : row);
+            }
+        } else if (part instanceof Part.Edges changed) {
+            for (Inflow change : changed.inflows()) {
+                List<@Nullable Inflow> held = reaching(inflows.get(changed.direction()), change.row());
+                Inflow old = held.get(change.row());
+                int[] edges = old == null ? change.edges() : Inflow.add(old.edges(), change.edges(), 1);
+                held.set(change.row(), change.total() == 0 ? null : new Inflow(change.row(), change.total(), edges));
+            }
+        }
+    }
+
+    /** The rows of a type, in the order of a file. */
+    public List<Row> rows(int type) {
+        return rows.get(type).stream().filter(Objects::nonNull).toList();
+    }
+
+    /** Per row id, the row's number in a file. */
+    public int[] rowNumbers(int type) {
+        int[] numbers = new int[rows.get(type).size()];
+        int next = 0;
+        for (Row row : rows(type)) {
+            numbers[row.id()] = next++;
+        }
+        return numbers;
+    }
+
+    /** The rows that have edges of a published direction, in order. */
+    public List<Inflow> inflows(int direction) {
+        return inflows.get(direction).stream().filter(Objects::nonNull).toList();
+    }
+
+    public long rowCount() {
+        return rows.stream().flatMap(List::stream).filter(Objects::nonNull).count();
+    }
+
+    public long edgeCount(int direction) {
+        return inflows(direction).stream()
+                .mapToLong(inflow -> inflow.edges().length / 2)
+                .sum();
+    }
+
+    public long edgeCount() {
+        return IntStream.range(0, inflows.size()).mapToLong(this::edgeCount).sum();
+    }
+
+    private static <T> List<@Nullable T> reaching(List<@Nullable T> list, int index) {
+        while (list.size() <= index) {
+            list.add(null);
+        }
+        return list;
+    }
+}

@@ -1,0 +1,126 @@
+package dev.dewpoint.snapshot;
+
+import dev.dewpoint.graph.IdentityCode;
+import dev.dewpoint.graph.Packed;
+import dev.dewpoint.graph.Schema;
+import dev.dewpoint.io.Tree;
+import dev.dewpoint.tensor.Dtype;
+import dev.dewpoint.tensor.TensorWriter;
+import java.nio.channels.WritableByteChannel;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** Writes a snapshot as a graph file. */
+public final class SnapshotFile {
+    public static final String METADATA_KEY = "dewpoint";
+
+    private final Snapshot snapshot;
+    private final Schema schema;
+    private final TensorWriter tensors = new TensorWriter();
+
+    private interface EdgeValue {
+        void put(TensorWriter.Values out, Inflow inflow, int at, long keptCount);
+    }
+
+    private SnapshotFile(Snapshot snapshot) {
+        this.snapshot = snapshot;
+        schema = snapshot.schema();
+    }
+
+    public static void write(Snapshot snapshot, WritableByteChannel channel) {
+        SnapshotFile file = new SnapshotFile(snapshot);
+        IntStream.range(0, file.schema.types().size()).forEach(file::addRows);
+        IntStream.range(0, file.schema.publishedDirections().size()).forEach(file::addEdges);
+        file.tensors.write(Map.of(METADATA_KEY, Tree.toJson(file.metadata())), channel);
+    }
+
+    private Map<String, Object> metadata() {
+        Map<String, Object> metadata = snapshot.header().toMap();
+        metadata.put("target", schema.targetName());
+        metadata.put("classes", schema.classes());
+        metadata.put("multilabel", schema.multilabel());
+        Map<String, String> encodings = new LinkedHashMap<>();
+        schema.types()
+                .forEach(type -> encodings.put(type.name(), type.featureless() ? IdentityCode.ENCODING : "features"));
+        metadata.put("encodings", encodings);
+        return metadata;
+    }
+
+    private void addRows(int type) {
+        String name = schema.type(type).name();
+        List<Row> rows = snapshot.rows(type);
+        addMatrix("x/" + name, rows, Row::means, schema.type(type).width());
+        addMatrix("x_std/" + name, rows, Row::deviations, schema.type(type).width());
+        tensors.add("size/" + name, Dtype.I64, out -> rows.forEach(row -> out.putLong(row.size())), rows.size());
+        if (type == schema.target()) {
+            addMatrix("y/" + name, rows, Row::classShares, schema.classes().size());
+            tensors.add(
+                    "train_mask/" + name,
+                    Dtype.BOOL,
+                    out -> rows.forEach(row -> out.putBoolean(row.trains())),
+                    rows.size());
+        }
+    }
+
+    private void addMatrix(String name, List<Row> rows, Function<Row, float[]> packed, int width) {
+        tensors.add(
+                name,
+                Dtype.F32,
+                out -> rows.forEach(row -> out.putFloats(Packed.unpack(packed.apply(row), width))),
+                rows.size(),
+                width);
+    }
+
+    private void addEdges(int index) {
+        Schema.Direction direction = schema.publishedDirections().get(index);
+        String path = schema.path(direction);
+        List<Inflow> inflows = snapshot.inflows(index);
+        long edges = snapshot.edgeCount(index);
+        int[] srcNumbers = snapshot.rowNumbers(direction.from());
+        int[] dstNumbers = snapshot.rowNumbers(direction.to());
+        Consumer<TensorWriter.Values> sources =
+                each(inflows, (out, inflow, at, kept) -> out.putLong(srcNumbers[inflow.edges()[at]]));
+        Consumer<TensorWriter.Values> destinations =
+                each(inflows, (out, inflow, at, kept) -> out.putLong(dstNumbers[inflow.row()]));
+        tensors.add("edge_index/" + path, Dtype.I64, sources.andThen(destinations), 2, edges);
+        tensors.add(
+                "edge_count/" + path,
+                Dtype.I64,
+                each(inflows, (out, inflow, at, kept) -> out.putLong(inflow.edges()[at + 1])),
+                edges);
+        tensors.add(
+                "edge_weight/" + path,
+                Dtype.F32,
+                each(
+                        inflows,
+                        (out, inflow, at, kept) -> out.putFloat((float) (inflow.edges()[at + 1] / (double) kept))),
+                edges);
+
+        List<Row> rows = snapshot.rows(direction.to());
+        float[] degrees = new float[rows.size()];
+        for (Inflow inflow : inflows) {
+            int number = dstNumbers[inflow.row()];
+            degrees[number] =
+                    (float) (inflow.total() / (double) rows.get(number).size());
+        }
+        tensors.add("degree/" + path, Dtype.F32, out -> out.putFloats(degrees), degrees.length);
+    }
+
+    private static Consumer<TensorWriter.Values> each(List<Inflow> inflows, EdgeValue value) {
+        return out -> {
+            for (Inflow inflow : inflows) {
+                long kept = 0;
+                for (int at = 1; at < inflow.edges().length; at += 2) {
+                    kept += inflow.edges()[at];
+                }
+                for (int at = 0; at < inflow.edges().length; at += 2) {
+                    value.put(out, inflow, at, kept);
+                }
+            }
+        };
+    }
+}

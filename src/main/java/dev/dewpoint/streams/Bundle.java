@@ -1,0 +1,65 @@
+package dev.dewpoint.streams;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run of input records as one. Streams may commit after any record and has no hook before that, so events could not
+ * be batched across calls without risking their loss. As one record they are parsed and forwarded in a single call.
+ *
+ * @param backlog whether more records were waiting in the partition
+ */
+record Bundle(long nextOffset, boolean backlog, byte[] bytes) {
+    private static final int HEADER_BYTES = Long.BYTES + 1;
+
+    /** A missing key or value has the length -1. */
+    interface Visitor {
+        void visit(long offset, byte[] bytes, int keyFrom, int keyLength, int valueFrom, int valueLength);
+    }
+
+    static byte[] encode(List<ConsumerRecord<byte[], byte[]>> records, boolean backlog) {
+        int bytes = HEADER_BYTES;
+        for (ConsumerRecord<byte[], byte[]> record : records) {
+            bytes += Long.BYTES + sizeOf(record.key()) + sizeOf(record.value());
+        }
+        ByteBuffer out = ByteBuffer.allocate(bytes)
+                .putLong(records.get(records.size() - 1).offset() + 1)
+                .put((byte) (backlog ? 1 : 0));
+        for (ConsumerRecord<byte[], byte[]> record : records) {
+            put(put(out.putLong(record.offset()), record.key()), record.value());
+        }
+        return out.array();
+    }
+
+    static Bundle decode(byte[] bytes) {
+        ByteBuffer in = ByteBuffer.wrap(bytes);
+        return new Bundle(in.getLong(), in.get() == 1, bytes);
+    }
+
+    void forEach(Visitor visitor) {
+        ByteBuffer records = ByteBuffer.wrap(bytes).position(HEADER_BYTES);
+        while (records.hasRemaining()) {
+            long offset = records.getLong();
+            int keyLength = records.getInt();
+            int keyFrom = skip(records, keyLength);
+            int valueLength = records.getInt();
+            visitor.visit(offset, bytes, keyFrom, keyLength, skip(records, valueLength), valueLength);
+        }
+    }
+
+    private static int skip(ByteBuffer records, int length) {
+        int from = records.position();
+        records.position(from + Math.max(0, length));
+        return from;
+    }
+
+    private static int sizeOf(byte @Nullable [] field) {
+        return Integer.BYTES + (field == null ? 0 : field.length);
+    }
+
+    private static ByteBuffer put(ByteBuffer out, byte @Nullable [] field) {
+        return field == null ? out.putInt(-1) : out.putInt(field.length).put(field);
+    }
+}

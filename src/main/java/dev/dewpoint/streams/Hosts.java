@@ -1,0 +1,29 @@
+package dev.dewpoint.streams;
+
+import dev.dewpoint.epoch.ShardHost;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The shards that run in this process, by the Streams thread that drives them. */
+final class Hosts {
+    private final Map<ShardHost, Thread> threads = new ConcurrentHashMap<>();
+
+    void add(ShardHost host) {
+        threads.put(host, Thread.currentThread());
+    }
+
+    void remove(ShardHost host) {
+        threads.remove(host);
+    }
+
+    /** For how long none of the calling thread's shards needs it. */
+    long quietNanos() {
+        long quiet = Long.MAX_VALUE;
+        for (Map.Entry<ShardHost, Thread> entry : threads.entrySet()) {
+            if (entry.getValue().equals(Thread.currentThread())) {
+                quiet = Math.min(quiet, entry.getKey().quietNanos());
+            }
+        }
+        return quiet;
+    }
+}

@@ -1,0 +1,103 @@
+package dev.dewpoint.streams;
+
+import dev.dewpoint.kafka.Cluster;
+import dev.dewpoint.kafka.EpochFollower;
+import dev.dewpoint.snapshot.Epoch;
+import dev.dewpoint.snapshot.Header;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Follows what the service has committed, on any instance. It knows the newest snapshot, and deletes what nobody needs:
+ * exchanged messages that have been read, and all that came before the previous base.
+ */
+final class Housekeeper implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Housekeeper.class);
+    private static final Duration POLL = Duration.ofSeconds(1);
+    private static final long PURGE_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+    private final Cluster cluster;
+    private final List<Thread> threads = new ArrayList<>();
+    private volatile @Nullable Header newest;
+    private volatile boolean closed;
+
+    Housekeeper(Cluster cluster, Consumer<Throwable> failures) {
+        this.cluster = cluster;
+        start(cluster.topics().snapshots(), failures);
+        if (cluster.config().publish().members()) {
+            start(cluster.topics().members(), failures);
+        }
+    }
+
+    @Nullable
+    Header newest() {
+        return newest;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        threads.forEach(Thread::interrupt);
+    }
+
+    private void start(String topic, Consumer<Throwable> failures) {
+        Thread thread = new Thread(() -> follow(topic), "housekeeper");
+        thread.setDaemon(true);
+        thread.setUncaughtExceptionHandler((unused, e) -> {
+            if (!closed) {
+                failures.accept(e);
+            }
+        });
+        threads.add(thread);
+        thread.start();
+    }
+
+    private void follow(String topic) {
+        boolean snapshots = topic.equals(cluster.topics().snapshots());
+        try (EpochFollower follower = new EpochFollower(cluster, topic)) {
+            Map<TopicPartition, Long> obsolete = new HashMap<>();
+            long lastBaseOffset = 0;
+            long purgedNanos = System.nanoTime();
+            while (!closed) {
+                Epoch epoch = follower.poll(POLL);
+                if (epoch != null) {
+                    newest = snapshots ? epoch.manifest().header() : newest;
+                    if (epoch.manifest().base()) {
+                        obsolete.put(follower.partition(), lastBaseOffset);
+                        lastBaseOffset = epoch.firstOffset();
+                    }
+                    obsolete.putIfAbsent(follower.partition(), 0L);
+                }
+                if (!obsolete.isEmpty() && System.nanoTime() - purgedNanos > PURGE_NANOS) {
+                    purgedNanos = System.nanoTime();
+                    purge(obsolete, snapshots);
+                }
+            }
+        }
+    }
+
+    /** Empties {@code obsolete} if it succeeds. */
+    private void purge(Map<TopicPartition, Long> obsolete, boolean withExchange) {
+        try {
+            if (withExchange) {
+                obsolete.putAll(cluster.committedOffsets(cluster.topics().exchange()));
+            }
+            cluster.deleteBefore(obsolete);
+            obsolete.clear();
+        } catch (KafkaException e) {
+            if (!closed) {
+                LOG.warn("Could not delete old records, and will try again: {}", e.getMessage());
+            }
+        }
+    }
+}

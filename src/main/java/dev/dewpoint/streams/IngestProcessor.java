@@ -1,0 +1,83 @@
+package dev.dewpoint.streams;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dewpoint.config.Config;
+import dev.dewpoint.epoch.Message;
+import dev.dewpoint.input.EventParser;
+import dev.dewpoint.io.Refusal;
+import dev.dewpoint.io.Tree;
+import dev.dewpoint.kafka.Topics;
+import dev.dewpoint.shard.EventBatch;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
+
+/** Checks the events of one input partition, and forwards them to the shards in batches. Bad ones go aside. */
+final class IngestProcessor implements Processor<byte[], byte[], byte[], byte[]> {
+    /** How much of a bad event is repeated. All of it stays on the input topic. */
+    private static final int MAX_QUOTED_BYTES = 32 * 1024;
+
+    private final Config config;
+    private final String topic;
+    private final EventParser parser;
+    private final EventBatch batch;
+    private ProcessorContext<byte[], byte[]> context;
+    private long rejected;
+
+    IngestProcessor(Config config) {
+        this.config = config;
+        topic = new Topics(config.name()).events();
+        parser = new EventParser(config.schema());
+        batch = new EventBatch(config.partitions());
+    }
+
+    @Override
+    public void init(ProcessorContext<byte[], byte[]> context) {
+        this.context = context;
+    }
+
+    @Override
+    public void process(Record<byte[], byte[]> record) {
+        Bundle bundle = Bundle.decode(record.value());
+        rejected = 0;
+        bundle.forEach(this::ingest);
+        for (int shard = 0; shard < config.partitions(); shard++) {
+            for (byte[] message : Message.ofBatch(
+                    context.taskId().partition(), bundle.nextOffset(), bundle.backlog(), rejected, batch.take(shard))) {
+                context.forward(ServiceTopology.toShard(shard, message), ServiceTopology.BATCHES_OUT);
+            }
+        }
+        if (!bundle.backlog()) {
+            context.commit();
+        }
+    }
+
+    private void ingest(long offset, byte[] bytes, int keyFrom, int keyLength, int valueFrom, int valueLength) {
+        try {
+            batch.add(
+                    valueLength < 0
+                            ? parser.parseTombstone(bytes, keyFrom, Math.max(0, keyLength))
+                            : parser.parse(bytes, valueFrom, valueLength));
+        } catch (Refusal refusal) {
+            rejected++;
+            Map<String, @Nullable Object> report = new LinkedHashMap<>();
+            report.put("reason", refusal.getMessage());
+            report.put("topic", topic);
+            report.put("partition", context.taskId().partition());
+            report.put("offset", offset);
+            report.put("key", quote(bytes, keyFrom, keyLength));
+            report.put("value", quote(bytes, valueFrom, valueLength));
+            context.forward(
+                    new Record<byte[], byte[]>(null, Tree.toJson(report).getBytes(UTF_8), System.currentTimeMillis()),
+                    ServiceTopology.REJECTED_OUT);
+        }
+    }
+
+    private static @Nullable String quote(byte[] bytes, int from, int length) {
+        return length < 0 ? null : new String(bytes, from, Math.min(length, MAX_QUOTED_BYTES), UTF_8);
+    }
+}

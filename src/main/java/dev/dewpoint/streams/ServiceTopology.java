@@ -1,0 +1,55 @@
+package dev.dewpoint.streams;
+
+import dev.dewpoint.config.Config;
+import dev.dewpoint.kafka.Topics;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.processor.StreamPartitioner;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.state.Stores;
+
+/** Two sub-topologies: ingest, with a task per input partition, and the shards, with a task per exchange partition. */
+@SuppressWarnings("removal") // StreamPartitioner's only abstract method is marked for removal.
+final class ServiceTopology {
+    static final String STORE = "shard";
+    static final String BATCHES_OUT = "batches-out";
+    static final String REJECTED_OUT = "rejected-out";
+    static final String EXCHANGE_OUT = "exchange-out";
+    static final String SNAPSHOTS_OUT = "snapshots-out";
+    static final String MEMBERS_OUT = "members-out";
+
+    private static final StreamPartitioner<byte[], byte[]> BY_SHARD =
+            (topic, key, value, count) -> Optional.of(Set.of((int) key[0]));
+    private static final StreamPartitioner<byte[], byte[]> FIRST = (topic, key, value, count) -> Optional.of(Set.of(0));
+
+    /** Keys are seldom written twice, but often deleted. Small segments let the broker reclaim those soon. */
+    private static final Map<String, String> CHANGELOG = Map.of("segment.bytes", Integer.toString(128 << 20));
+
+    private ServiceTopology() {}
+
+    static Topology build(Config config, int inputPartitions, Hosts hosts) {
+        Topics topics = new Topics(config.name());
+        Topology topology = new Topology()
+                .addSource("events-in", topics.events())
+                .addProcessor("ingest", () -> new IngestProcessor(config), "events-in")
+                .addSink(BATCHES_OUT, topics.exchange(), BY_SHARD, "ingest")
+                .addSink(REJECTED_OUT, topics.rejected(), "ingest")
+                .addSource("exchange-in", topics.exchange())
+                .addProcessor("shard", () -> new ShardProcessor(config, inputPartitions, hosts), "exchange-in")
+                .addStateStore(
+                        Stores.keyValueStoreBuilder(
+                                        Stores.persistentKeyValueStore(STORE), Serdes.String(), Serdes.ByteArray())
+                                .withLoggingEnabled(CHANGELOG),
+                        "shard")
+                .addSink(EXCHANGE_OUT, topics.exchange(), BY_SHARD, "shard")
+                .addSink(SNAPSHOTS_OUT, topics.snapshots(), FIRST, "shard");
+        return config.publish().members() ? topology.addSink(MEMBERS_OUT, topics.members(), FIRST, "shard") : topology;
+    }
+
+    static Record<byte[], byte[]> toShard(int shard, byte[] message) {
+        return new Record<>(new byte[] {(byte) shard}, message, System.currentTimeMillis());
+    }
+}

@@ -1,0 +1,134 @@
+package dev.dewpoint.summary;
+
+import dev.dewpoint.graph.Packed;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/** Computes {@link Moments} in two passes, the mean and then the deviations, which loses no precision. One thread. */
+final class MomentSummer {
+    private final int width;
+    private final double[] means;
+    private final double[] squares;
+
+    /** Per column, how many of the sparse rows have a value there. */
+    private final int[] filled;
+
+    private final IntArrayList touched = new IntArrayList();
+
+    MomentSummer(int width) {
+        this.width = width;
+        means = new double[width];
+        squares = new double[width];
+        filled = new int[width];
+    }
+
+    /** Of {@code count} {@link Packed} rows, each of which is asked for twice. */
+    Moments ofRows(int count, IntFunction<float[]> rows) {
+        int dense = 0;
+        for (int index = 0; index < count; index++) {
+            float[] row = rows.apply(index);
+            if (Packed.isDense(row, width)) {
+                dense++;
+                addDense(row, means);
+            } else {
+                for (int at = 0; at < row.length; at += 2) {
+                    addToMean((int) row[at], row[at + 1], 1);
+                }
+            }
+        }
+        int[] columns = divide(count, dense > 0);
+        for (int index = 0; index < count; index++) {
+            float[] row = rows.apply(index);
+            if (Packed.isDense(row, width)) {
+                addDenseSquares(row, means, squares);
+            } else {
+                for (int at = 0; at < row.length; at += 2) {
+                    addToSquares((int) row[at], row[at + 1], 1, 0);
+                }
+            }
+        }
+        return finish(count, dense, columns);
+    }
+
+    /** Of the union of the rows that {@code parts} describe. */
+    Moments merge(List<Moments> parts) {
+        if (parts.size() == 1) {
+            return parts.get(0);
+        }
+        int count = 0;
+        for (Moments part : parts) {
+            count += part.count();
+            for (int at = 0; at < part.means().length; at++) {
+                addToMean(part.column(at), part.means()[at], part.count());
+            }
+        }
+        int[] columns = divide(count, false);
+        for (Moments part : parts) {
+            for (int at = 0; at < part.means().length; at++) {
+                addToSquares(part.column(at), part.means()[at], part.count(), part.squares()[at]);
+            }
+        }
+        return finish(count, 0, columns);
+    }
+
+    private static void addDense(float[] row, double[] sums) {
+        for (int column = 0; column < row.length; column++) {
+            sums[column] += row[column];
+        }
+    }
+
+    private static void addDenseSquares(float[] row, double[] means, double[] sums) {
+        for (int column = 0; column < row.length; column++) {
+            double deviation = row[column] - means[column];
+            sums[column] += deviation * deviation;
+        }
+    }
+
+    private void addToMean(int column, double value, int weight) {
+        if (filled[column] == 0) {
+            touched.add(column);
+        }
+        filled[column] += weight;
+        means[column] += value * weight;
+    }
+
+    private void addToSquares(int column, double value, int weight, double within) {
+        double deviation = value - means[column];
+        squares[column] += within + weight * deviation * deviation;
+    }
+
+    private int[] divide(int count, boolean everyColumn) {
+        int[] columns = everyColumn ? new int[width] : touched.toIntArray();
+        if (everyColumn) {
+            Arrays.setAll(columns, column -> column);
+        } else {
+            Arrays.sort(columns);
+        }
+        touched.clear();
+        for (int column : columns) {
+            means[column] /= count;
+        }
+        return columns;
+    }
+
+    private Moments finish(int count, int dense, int[] columns) {
+        Moments moments = new Moments(
+                count,
+                columns.length == width ? new int[0] : columns,
+                new double[columns.length],
+                new double[columns.length]);
+        for (int at = 0; at < columns.length; at++) {
+            int column = columns[at];
+            // The rows that have no value here deviate by the mean itself.
+            addToSquares(column, 0, count - dense - filled[column], 0);
+            moments.means()[at] = means[column];
+            moments.squares()[at] = squares[column];
+            means[column] = 0;
+            squares[column] = 0;
+            filled[column] = 0;
+        }
+        return moments;
+    }
+}

@@ -1,0 +1,118 @@
+package dev.dewpoint.summary;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dewpoint.cluster.Clusterer;
+import dev.dewpoint.graph.Packed;
+import dev.dewpoint.io.ByteWriter;
+import dev.dewpoint.math.Bits;
+import dev.dewpoint.math.Parallel;
+import dev.dewpoint.shard.LocalGraph;
+import dev.dewpoint.shard.Mail;
+import dev.dewpoint.shard.NodeTable;
+import dev.dewpoint.shard.Peers;
+import dev.dewpoint.snapshot.Part;
+import dev.dewpoint.snapshot.Row;
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+
+/** Describes the rows that changed: their size, the mean and deviation of their features, and their class shares. */
+public final class RowPublisher {
+    private static final int ROWS_PER_PART = 256;
+
+    private final LocalGraph graph;
+    private final Clusterer clusterer;
+    private final Peers peers;
+    private final int classCount;
+
+    /** What the members of a row on one shard add up to. */
+    private record Share(Moments features, Moments labels) {}
+
+    public RowPublisher(LocalGraph graph, Clusterer clusterer) {
+        this.graph = graph;
+        this.clusterer = clusterer;
+        peers = graph.peers();
+        classCount = graph.schema().classes().size();
+    }
+
+    public List<Part.Rows> publish(boolean base) {
+        List<int[]> changed = graph.perType(type -> {
+            BitSet rows = clusterer.changedRows(type);
+            if (base) {
+                rows.set(0, clusterer.rowLimit(type));
+            }
+            return Bits.drain(rows);
+        });
+        List<Mail> sent = new ArrayList<>();
+        for (int type = 0; type < graph.typeCount(); type++) {
+            sent.addAll(sendShares(type, changed.get(type)));
+        }
+        List<Int2ObjectOpenHashMap<List<Share>>> shares = graph.perType(type -> new Int2ObjectOpenHashMap<>());
+        Mail.join(peers, sent)
+                .deliver((sender, in) -> shares.get(in.index())
+                        .computeIfAbsent(in.index(), row -> new ArrayList<>())
+                        .add(new Share(Moments.read(in), Moments.read(in))));
+
+        List<Part.Rows> parts = new ArrayList<>();
+        for (int type = 0; type < graph.typeCount(); type++) {
+            int[] owned = Arrays.stream(changed.get(type))
+                    .filter(row -> peers.ownerOfRow(row) == peers.self())
+                    .toArray();
+            parts.addAll(describe(type, owned, shares.get(type)));
+        }
+        return parts;
+    }
+
+    private List<Mail> sendShares(int type, int[] rows) {
+        NodeTable nodes = graph.nodes(type);
+        return Parallel.mapRanges(rows.length, Math.min(ROWS_PER_PART, rows.length / 8 + 1), (from, to) -> {
+            Mail mail = new Mail(peers);
+            MomentSummer features = new MomentSummer(nodes.type().width());
+            MomentSummer labels = new MomentSummer(classCount);
+            for (int at = from; at < to; at++) {
+                IntArrayList members = clusterer.membership(type).members(rows[at]);
+                if (!members.isEmpty()) {
+                    ByteWriter out =
+                            mail.to(peers.ownerOfRow(rows[at])).unsigned(type).unsigned(rows[at]);
+                    features.ofRows(members.size(), index -> nodes.features(members.getInt(index)))
+                            .write(out);
+                    int labelled = nodes.label(members.getInt(0)) == null ? 0 : members.size();
+                    labels.ofRows(
+                                    labelled,
+                                    index ->
+                                            Packed.ones(requireNonNull(nodes.label(members.getInt(index))), classCount))
+                            .write(out);
+                }
+            }
+            return mail;
+        });
+    }
+
+    private List<Part.Rows> describe(int type, int[] rows, Int2ObjectOpenHashMap<List<Share>> shares) {
+        int width = graph.schema().type(type).width();
+        return Parallel.mapRanges(rows.length, ROWS_PER_PART, (from, to) -> {
+            MomentSummer featureSummer = new MomentSummer(width);
+            MomentSummer labelSummer = new MomentSummer(classCount);
+            List<Row> described = new ArrayList<>();
+            for (int at = from; at < to; at++) {
+                List<Share> parts = shares.getOrDefault(rows[at], List.of());
+                Moments features =
+                        featureSummer.merge(parts.stream().map(Share::features).toList());
+                Moments labels =
+                        labelSummer.merge(parts.stream().map(Share::labels).toList());
+                described.add(new Row(
+                        rows[at],
+                        features.count(),
+                        labels.count() > 0,
+                        features.packedMeans(width),
+                        features.packedDeviations(width),
+                        labels.packedMeans(classCount)));
+            }
+            return new Part.Rows(type, described);
+        });
+    }
+}

@@ -1,0 +1,99 @@
+package dev.dewpoint.epoch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dewpoint.config.Config;
+import dev.dewpoint.config.ConfigSource;
+import dev.dewpoint.demo.EvolvingGraph;
+import dev.dewpoint.graph.Event;
+import dev.dewpoint.graph.Split;
+import dev.dewpoint.testing.RandomHistory;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Random histories, from an empty graph up and back down to empty, through 1 to 4 shards that crash now and then. */
+@Timeout(300)
+class PromisesTest {
+    private static final int SEEDS = Integer.getInteger("seeds", 48);
+
+    static LongStream seeds() {
+        return LongStream.range(0, SEEDS);
+    }
+
+    static LongStream fewSeeds() {
+        return LongStream.range(0, SEEDS / 12);
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("seeds")
+    void smallGraphsKeepEveryPromise(long seed) {
+        run(new RandomHistory(seed, 1 + (int) (seed % 4), 10 + (int) (seed * 7 % 90), 0.012, 0.1, 0.3, 1), seed);
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("fewSeeds")
+    void graphsWhoseCellsSplitAndDissolveKeepEveryPromise(long seed) {
+        run(new RandomHistory(seed + 1000, 1 + (int) (seed % 4), 1500, 0.6, 0.9), seed);
+    }
+
+    @Test
+    void storedStateLevelsOffUnderSteadyChurn() {
+        Config config = ConfigSource.empty()
+                .set("publish", "{interval: 0, members: true}")
+                .set("condense.ratio", "0.05")
+                .resolve(EvolvingGraph.schema(16));
+        try (Simulation simulation = new Simulation(config, 0)) {
+            long[] stored = new long[60];
+            for (int round = 0; round < stored.length; round++) {
+                simulation.send(visitors(round, false));
+                simulation.send(round > 0 ? visitors(round - 1, true) : List.of());
+                simulation.settle();
+                stored[round] = simulation.storedBytes();
+            }
+            assertThat(Arrays.stream(stored, 40, 60).max().orElseThrow())
+                    .isLessThan((long) (1.2 * Arrays.stream(stored, 0, 20).max().orElseThrow()));
+            assertThat(simulation.deltas()).isPositive();
+        }
+    }
+
+    /** Nodes, edges and labels under ids that no other round uses. */
+    private static List<Event> visitors(int round, boolean delete) {
+        List<Event> events = new ArrayList<>();
+        for (int index = 0; index < 200; index++) {
+            String id = round + "-" + index;
+            events.add(new Event.Node(0, id, new float[] {0, index, 1, round + 1}, delete));
+            events.add(new Event.Label(id, new int[] {index % 8}, Split.TRAIN, delete));
+            events.add(new Event.Edge(2, id, round + "-" + index % 20, "e" + round, delete));
+        }
+        return events;
+    }
+
+    private static void run(RandomHistory history, long seed) {
+        SplittableRandom random = new SplittableRandom(seed);
+        List<Event> events = history.events();
+        try (Simulation simulation = new Simulation(history.config(), seed)) {
+            simulation.settle();
+            assertThat(simulation.snapshot().rowCount()).isZero();
+            for (int from = 0; from < events.size(); ) {
+                // Single events and large batches take different paths.
+                int to = Math.min(
+                        events.size(), from + 1 + random.nextInt(random.nextBoolean() ? 10 : events.size() / 6));
+                simulation.send(events.subList(from, to));
+                simulation.stumble(0.2);
+                if (random.nextInt(3) > 0) {
+                    simulation.settle();
+                }
+                from = to;
+            }
+            simulation.settle();
+            assertThat(simulation.snapshot().rowCount()).isZero();
+        }
+    }
+}

@@ -1,0 +1,151 @@
+package dev.dewpoint.epoch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dewpoint.config.Config;
+import dev.dewpoint.graph.Event;
+import dev.dewpoint.input.EventWriter;
+import dev.dewpoint.shard.EventBatch;
+import dev.dewpoint.snapshot.Epoch;
+import dev.dewpoint.snapshot.EpochAssembler;
+import dev.dewpoint.snapshot.Header;
+import dev.dewpoint.snapshot.Replica;
+import dev.dewpoint.snapshot.Snapshot;
+import dev.dewpoint.testing.NaiveGraph;
+import dev.dewpoint.testing.Promises;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Runs the shards in a seeded order, crashes them, and checks every snapshot against the input that it names. */
+final class Simulation implements AutoCloseable {
+    static final String TOPIC = "events";
+
+    private static final int MAX_STEPS = 1_000_000;
+
+    private final Config config;
+    private final SplittableRandom random;
+    private final List<List<Event>> input = new ArrayList<>();
+    private final List<SimulatedTask> tasks = new ArrayList<>();
+    private final List<EpochAssembler> assemblers = List.of(new EpochAssembler(), new EpochAssembler());
+    private final Replica snapshots = new Replica();
+    private final Replica members = new Replica();
+    private Header last;
+    private int deltas;
+
+    Simulation(Config config, long seed) {
+        this.config = config;
+        random = new SplittableRandom(seed);
+        IntStream.rangeClosed(0, random.nextInt(3)).forEach(partition -> input.add(new ArrayList<>()));
+        IntStream.range(0, config.partitions()).forEach(shard -> tasks.add(new SimulatedTask(this, shard)));
+    }
+
+    Config config() {
+        return config;
+    }
+
+    int inputPartitions() {
+        return input.size();
+    }
+
+    SimulatedTask task(int shard) {
+        return tasks.get(shard);
+    }
+
+    Snapshot snapshot() {
+        return snapshots.snapshot();
+    }
+
+    int deltas() {
+        return deltas;
+    }
+
+    long storedBytes() {
+        return tasks.stream().mapToLong(task -> task.committed.bytes()).sum();
+    }
+
+    /** Hands events to the shards as ingest would. */
+    void send(List<Event> events) {
+        EventWriter writer = new EventWriter(config.schema());
+        Map<Integer, List<Event>> byPartition = events.stream()
+                .collect(Collectors.groupingBy(
+                        event -> Math.floorMod(Arrays.hashCode(writer.key(event)), input.size())));
+        byPartition.forEach((partition, run) -> {
+            input.get(partition).addAll(run);
+            EventBatch batch = new EventBatch(tasks.size());
+            run.forEach(batch::add);
+            for (int shard = 0; shard < tasks.size(); shard++) {
+                task(shard)
+                        .inbox
+                        .addAll(Message.ofBatch(partition, input.get(partition).size(), false, 0, batch.take(shard)));
+            }
+        });
+    }
+
+    /** Takes some steps, which may well end in the middle of an epoch, and then perhaps crashes a task. */
+    void stumble(double crashChance) {
+        for (int left = random.nextInt(40 * tasks.size() * tasks.size()); left > 0; left--) {
+            step();
+        }
+        if (random.nextDouble() < crashChance) {
+            task(random.nextInt(tasks.size())).crash();
+        }
+    }
+
+    /** Runs until no work is left, when the newest snapshot must cover all the input. */
+    void settle() {
+        for (int steps = 0; !tasks.stream().allMatch(SimulatedTask::isIdle); steps++) {
+            assertThat(steps).as("the shards come to rest").isLessThan(MAX_STEPS);
+            step();
+        }
+        for (int partition = 0; partition < input.size(); partition++) {
+            assertThat(last.offset(TOPIC, partition))
+                    .as("the input is covered")
+                    .isEqualTo(input.get(partition).size());
+        }
+    }
+
+    void published(Ports.Output output, String key, byte[] value) {
+        Epoch epoch = assemblers.get(output.ordinal()).accept(key, value, 0);
+        if (epoch == null) {
+            return;
+        }
+        if (output == Ports.Output.MEMBERS) {
+            members.add(epoch);
+            return;
+        }
+        snapshots.add(epoch);
+        deltas += epoch.manifest().base() ? 0 : 1;
+        Header header = epoch.manifest().header();
+        assertThat(header.epoch()).as("epochs rise").isGreaterThan(last == null ? 0 : last.epoch());
+        assertThat(members.header()).as("the members come first").isEqualTo(header);
+        List<Event> covered = new ArrayList<>();
+        for (int partition = 0; partition < input.size(); partition++) {
+            assertThat(header.offset(TOPIC, partition))
+                    .as("offsets never fall")
+                    .isGreaterThanOrEqualTo(last == null ? 0 : last.offset(TOPIC, partition));
+            covered.addAll(input.get(partition).subList(0, (int) header.offset(TOPIC, partition)));
+        }
+        last = header;
+        Promises.check(
+                new NaiveGraph(config.schema(), covered), config.condense(), snapshots.snapshot(), members.members());
+    }
+
+    @Override
+    public void close() {
+        tasks.forEach(SimulatedTask::stop);
+    }
+
+    private void step() {
+        SimulatedTask task = task(random.nextInt(tasks.size()));
+        switch (random.nextInt(4)) {
+            case 0 -> task.commit();
+            case 1 -> task.pump(1 + random.nextInt(30));
+            default -> task.receive();
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package dev.dewpoint.testing;
+
+import dev.dewpoint.graph.Event;
+import dev.dewpoint.graph.IdentityCode;
+import dev.dewpoint.graph.Packed;
+import dev.dewpoint.graph.Schema;
+import dev.dewpoint.graph.Split;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The contract's three tables and their join, kept in the plainest way. */
+public final class NaiveGraph {
+    public record Node(int type, String id) {}
+
+    public record Edge(int relation, Node src, Node dst, String id) {}
+
+    private final Schema schema;
+    private final Map<Node, float[]> nodes = new HashMap<>();
+    private final Set<Edge> edges = new HashSet<>();
+    private final Map<String, Event.Label> labels = new HashMap<>();
+
+    public NaiveGraph(Schema schema, List<Event> events) {
+        this.schema = schema;
+        events.forEach(this::apply);
+        for (Edge edge : edges) {
+            for (Node end : List.of(edge.src(), edge.dst())) {
+                if (schema.type(end.type()).implicit()) {
+                    nodes.put(end, IdentityCode.of(end.id()));
+                }
+            }
+        }
+        edges.removeIf(edge -> !nodes.containsKey(edge.src()) || !nodes.containsKey(edge.dst()));
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    /** With their features, unpacked. */
+    public Map<Node, float[]> nodes() {
+        return nodes;
+    }
+
+    public Set<Edge> edges() {
+        return edges;
+    }
+
+    /** Null unless it is a training node. */
+    public int[] trainingClasses(Node node) {
+        Event.Label label = node.type() == schema.target() ? labels.get(node.id()) : null;
+        return label == null || label.split() != Split.TRAIN ? null : label.classes();
+    }
+
+    private void apply(Event event) {
+        if (event instanceof Event.Node node) {
+            Schema.NodeType type = schema.type(node.type());
+            float[] features =
+                    type.featureless() ? IdentityCode.of(node.id()) : Packed.unpack(node.features(), type.width());
+            nodes.compute(new Node(node.type(), node.id()), (key, old) -> event.delete() ? null : features);
+        } else if (event instanceof Event.Edge edge) {
+            Schema.Relation relation = schema.relations().get(edge.relation());
+            Edge key = new Edge(
+                    edge.relation(),
+                    new Node(relation.from(), edge.src()),
+                    new Node(relation.to(), edge.dst()),
+                    edge.id());
+            if (event.delete()) {
+                edges.remove(key);
+            } else {
+                edges.add(key);
+            }
+        } else if (event instanceof Event.Label label) {
+            labels.compute(label.id(), (key, old) -> event.delete() ? null : label);
+        }
+    }
+}

@@ -1,0 +1,237 @@
+package dev.dewpoint.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.MappingIterator;
+import com.fasterxml.jackson.dataformat.csv.CsvMapper;
+import com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import dev.dewpoint.config.Config;
+import dev.dewpoint.graph.Schema;
+import dev.dewpoint.snapshot.Members;
+import dev.dewpoint.snapshot.Snapshot;
+import dev.dewpoint.snapshot.SnapshotFile;
+import dev.dewpoint.tensor.Dtype;
+import dev.dewpoint.tensor.TensorReader;
+import dev.dewpoint.testing.NaiveGraph.Node;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Checks a snapshot file and its members file against a naive graph: exact, within budget, role-aware, complete. */
+public final class Promises {
+    private final NaiveGraph graph;
+    private final Schema schema;
+    private final TensorReader file;
+    private final Map<Node, Integer> rowOf = new HashMap<>();
+
+    private Promises(NaiveGraph graph, byte[] snapshot, byte[] membersCsv) throws IOException {
+        this.graph = graph;
+        schema = graph.schema();
+        file = TensorReader.of(snapshot);
+        try (MappingIterator<Map<String, String>> lines = new CsvMapper()
+                .readerForMapOf(String.class)
+                .with(CsvSchema.emptySchema().withHeader())
+                .readValues(membersCsv)) {
+            for (Map<String, String> line : lines.readAll()) {
+                Node node = new Node(schema.typeNames().indexOf(line.get("type")), line.get("id"));
+                assertThat(rowOf.put(node, Integer.parseInt(line.get("row"))))
+                        .as("%s is listed once", node)
+                        .isNull();
+                assertThat(graph.nodes().containsKey(node))
+                        .as("%s exists", node)
+                        .isTrue();
+            }
+        }
+    }
+
+    public static void check(NaiveGraph graph, Config.Condense settings, Snapshot snapshot, Members members) {
+        try {
+            ByteArrayOutputStream csv = new ByteArrayOutputStream();
+            members.writeCsv(snapshot, Channels.newChannel(csv));
+            check(graph, settings, bytesOf(snapshot), csv.toByteArray());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static void check(NaiveGraph graph, Config.Condense settings, byte[] snapshot, byte[] membersCsv)
+            throws IOException {
+        Promises promises = new Promises(graph, snapshot, membersCsv);
+        promises.checkBudget(settings);
+        promises.checkComplete();
+        IntStream.range(0, graph.schema().types().size()).forEach(promises::checkRows);
+        graph.schema().publishedDirections().forEach(promises::checkEdges);
+    }
+
+    public static byte[] bytesOf(Snapshot snapshot) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        SnapshotFile.write(snapshot, Channels.newChannel(bytes));
+        return bytes.toByteArray();
+    }
+
+    private void checkBudget(Config.Condense settings) {
+        long budget = 0;
+        long rows = 0;
+        for (int type = 0; type < schema.types().size(); type++) {
+            int wanted = type;
+            long nodes = graph.nodes().keySet().stream()
+                    .filter(node -> node.type() == wanted)
+                    .count();
+            budget += nodes == 0 ? 0 : Math.max(1, (long) (settings.ratio() * nodes + 1e-9));
+            rows += sizes(type).length;
+        }
+        assertThat(rows)
+                .as("rows")
+                .isLessThanOrEqualTo(Math.max(
+                        Math.min(budget, settings.maxNodes()),
+                        schema.types().size() + schema.classes().size()));
+    }
+
+    private void checkComplete() {
+        Set<Node> needed = graph.nodes().keySet().stream()
+                .filter(node -> graph.trainingClasses(node) != null)
+                .collect(Collectors.toCollection(HashSet::new));
+        for (int hop = 0; hop < 2; hop++) {
+            Set<Node> before = new HashSet<>(needed);
+            for (NaiveGraph.Edge edge : graph.edges()) {
+                if (before.contains(edge.src()) || before.contains(edge.dst())) {
+                    needed.addAll(List.of(edge.src(), edge.dst()));
+                }
+            }
+        }
+        needed.removeAll(rowOf.keySet());
+        assertThat(needed)
+                .as("nodes within 2 hops of a training node that have no row")
+                .isEmpty();
+    }
+
+    private void checkRows(int type) {
+        String name = schema.type(type).name();
+        int[] sizes = sizes(type);
+        Map<Integer, List<Node>> members =
+                rowOf.keySet().stream().filter(node -> node.type() == type).collect(Collectors.groupingBy(rowOf::get));
+        assertThat(members).as("rows of %s", name).hasSize(sizes.length);
+        for (int row = 0; row < sizes.length; row++) {
+            assertThat(members.get(row)).as("members of %s row %d", name, row).hasSize(sizes[row]);
+            List<float[]> features =
+                    members.get(row).stream().map(graph.nodes()::get).toList();
+            float[] means = row("x/" + name, row);
+            float[] deviations = row("x_std/" + name, row);
+            assertThat(means).hasSize(schema.type(type).width());
+            for (int column = 0; column < means.length; column++) {
+                double mean = 0;
+                double largest = 0;
+                for (float[] values : features) {
+                    mean += values[column];
+                    largest = Math.max(largest, Math.abs(values[column]));
+                }
+                mean /= features.size();
+                double squares = 0;
+                for (float[] values : features) {
+                    squares += Math.pow(values[column] - mean, 2);
+                }
+                checkClose("x/" + name, means[column], mean, largest);
+                checkClose("x_std/" + name, deviations[column], Math.sqrt(squares / features.size()), largest);
+            }
+            if (type == schema.target()) {
+                checkLabels(row, members.get(row));
+            }
+        }
+    }
+
+    private void checkLabels(int row, List<Node> members) {
+        boolean trains =
+                file.get("train_mask/" + schema.targetName(), Dtype.BOOL).readInts()[row] == 1;
+        double[] counts = new double[schema.classes().size()];
+        for (Node node : members) {
+            assertThat(graph.trainingClasses(node) != null)
+                    .as("%s trains if its row does", node)
+                    .isEqualTo(trains);
+            if (trains) {
+                Arrays.stream(graph.trainingClasses(node)).forEach(index -> counts[index]++);
+            }
+        }
+        float[] shares = row("y/" + schema.targetName(), row);
+        for (int index = 0; index < counts.length; index++) {
+            checkClose("y", shares[index], counts[index] / members.size(), 0);
+            assertThat(schema.multilabel() || shares[index] == 0 || shares[index] == 1)
+                    .as("row %d has one class", row)
+                    .isTrue();
+        }
+    }
+
+    private void checkEdges(Schema.Direction direction) {
+        int[] sizes = sizes(direction.to());
+        Map<List<Integer>, Integer> truth = new HashMap<>();
+        int[] totals = new int[sizes.length];
+        for (NaiveGraph.Edge edge : graph.edges()) {
+            Integer src = rowOf.get(direction.reversed() ? edge.dst() : edge.src());
+            Integer dst = rowOf.get(direction.reversed() ? edge.src() : edge.dst());
+            if (edge.relation() == direction.relation() && src != null && dst != null) {
+                truth.merge(List.of(src, dst), 1, Integer::sum);
+                totals[dst]++;
+            }
+        }
+        String path = schema.path(direction);
+        int[] counts = file.get("edge_count/" + path, Dtype.I64).readInts();
+        int[] index = file.get("edge_index/" + path, Dtype.I64)
+                .shaped(2, counts.length)
+                .readInts(0, 2 * counts.length, 0, Integer.MAX_VALUE);
+        float[] weights = floats("edge_weight/" + path, 0, counts.length);
+        double[] weightSums = new double[sizes.length];
+        int[] kept = new int[sizes.length];
+        int[] keptCounts = new int[sizes.length];
+        int[] lightest = new int[sizes.length];
+        Arrays.fill(lightest, Integer.MAX_VALUE);
+        for (int edge = 0; edge < counts.length; edge++) {
+            int dst = index[counts.length + edge];
+            assertThat(counts[edge]).as("edge_count/%s", path).isEqualTo(truth.remove(List.of(index[edge], dst)));
+            assertThat(weights[edge]).isPositive();
+            weightSums[dst] += weights[edge];
+            kept[dst]++;
+            keptCounts[dst] += counts[edge];
+            lightest[dst] = Math.min(lightest[dst], counts[edge]);
+        }
+        truth.forEach((pair, count) ->
+                assertThat(count).as("a dropped edge of %s", path).isLessThanOrEqualTo(lightest[pair.get(1)]));
+        float[] degrees = floats("degree/" + path, 0, sizes.length);
+        for (int row = 0; row < sizes.length; row++) {
+            checkClose("degree/" + path, degrees[row], (double) totals[row] / sizes[row], 0);
+            checkClose("edge_weight/" + path, weightSums[row], totals[row] > 0 ? 1 : 0, 0);
+            assertThat(kept[row] == 32 || keptCounts[row] >= 0.8 * totals[row])
+                    .as("%s keeps enough of row %d", path, row)
+                    .isTrue();
+        }
+    }
+
+    /** To float precision, or to double precision of the largest value that went into it. */
+    private static void checkClose(String what, double found, double expected, double largest) {
+        if (!(Math.abs(found - expected) <= 2e-7 * Math.abs(expected) + 1e-13 * largest)) {
+            throw new AssertionError(what + " is " + found + ", expected " + expected);
+        }
+    }
+
+    private int[] sizes(int type) {
+        return file.get("size/" + schema.type(type).name(), Dtype.I64).readInts();
+    }
+
+    private float[] row(String name, int row) {
+        int width = file.get(name, Dtype.F32).side(1);
+        return floats(name, (long) row * width, width);
+    }
+
+    private float[] floats(String name, long from, int count) {
+        float[] values = new float[count];
+        file.get(name, Dtype.F32).readFloats(from, values, count);
+        return values;
+    }
+}
