@@ -50,15 +50,15 @@ class PromisesTest {
                 .set("condense.ratio", "0.05")
                 .resolve(EvolvingGraph.schema(16));
         try (Simulation simulation = new Simulation(config, 0)) {
-            long[] stored = new long[60];
+            long[] stored = new long[150];
             for (int round = 0; round < stored.length; round++) {
                 simulation.send(visitors(round, false));
                 simulation.send(round > 0 ? visitors(round - 1, true) : List.of());
                 simulation.settle();
                 stored[round] = simulation.storedBytes();
             }
-            assertThat(Arrays.stream(stored, 40, 60).max().orElseThrow())
-                    .isLessThan((long) (1.2 * Arrays.stream(stored, 0, 20).max().orElseThrow()));
+            // The size rises and falls as logs are swept, so sums over many rounds are compared.
+            assertThat(Arrays.stream(stored, 100, 150).sum()).isLessThan((long) (1.2 * Arrays.stream(stored, 10, 60).sum()));
             assertThat(simulation.deltas()).isPositive();
         }
     }
