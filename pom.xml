@@ -151,7 +151,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED -Xmx3g -XX:TypeProfileLevel=222</argLine>
+          <argLine>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED -Xmx3g</argLine>
         </configuration>
       </plugin>
       <plugin>

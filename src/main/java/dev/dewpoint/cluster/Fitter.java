@@ -49,12 +49,12 @@ final class Fitter {
         List<int[]> kept =
                 jobs.stream().map(job -> afresh ? new int[0] : survivors(job)).toList();
 
-        List<List<int[]>> samples =
-                jobs.stream().<List<int[]>>map(job -> new ArrayList<>()).toList();
+        List<List<long[]>> samples =
+                jobs.stream().<List<long[]>>map(job -> new ArrayList<>()).toList();
         Mail.join(peers, Parallel.map(jobs.size(), index -> sample(index, jobs.get(index), members.get(index))))
                 .deliver((sender, in) -> {
-                    List<int[]> parts = samples.get(in.index());
-                    int[] words = new int[in.index() * Sketch.INTS];
+                    List<long[]> parts = samples.get(in.index());
+                    long[] words = new long[in.index() * Sketch.WORDS];
                     in.words(words, 0, words.length);
                     parts.add(words);
                 });
@@ -115,17 +115,20 @@ final class Fitter {
     private Mail sample(int index, Planner.Job job, int[] members) {
         double share = Math.min(1, Math.max(MIN_SAMPLE, (double) SAMPLE_PER_ROW * job.rows()) / job.cell().size);
         int count = (int) Math.ceil(share * members.length);
-        int[] words = embedder.embeddings(job.cell().type).words();
+        long[] words = embedder.embeddings(job.cell().type).words();
         Mail mail = new Mail(peers);
         ByteWriter out = mail.to(index % peers.count()).unsigned(index).unsigned(count);
-        for (long at = 0; at < count; at++) {
-            out.words(words, members[(int) (at * members.length / count)] * Sketch.INTS, Sketch.INTS);
-        }
+        long[] picked = new long[count * Sketch.WORDS];
+ for (int at = 0; at < count; at++) {
+ int slot = members[(int) ((long) at * members.length / count)];
+ System.arraycopy(words, slot * Sketch.WORDS, picked, at * Sketch.WORDS, Sketch.WORDS);
+ }
+ out.words(picked, 0, picked.length);
         return mail;
     }
 
     /** Sends the cell's centre, and then its centroids. */
-    private Mail cluster(int index, Planner.Job job, int[] kept, List<int[]> sample) {
+    private Mail cluster(int index, Planner.Job job, int[] kept, List<long[]> sample) {
         Mail mail = new Mail(peers);
         if (index % peers.count() == peers.self()) {
             Cell cell = job.cell();
@@ -143,13 +146,12 @@ final class Fitter {
         return mail;
     }
 
-    private static float[][] unpack(List<int[]> sample) {
+    private static float[][] unpack(List<long[]> sample) {
         List<float[]> points = new ArrayList<>();
-        for (int[] words : sample) {
-            int[] rows = IntStream.range(0, words.length / Sketch.INTS).toArray();
-            for (int row : rows) {
+        for (long[] words : sample) {
+            for (int row = 0; row < words.length / Sketch.WORDS; row++) {
                 float[] point = new float[Sketch.WIDTH];
-                Sketch.unpack(words, rows, row, point);
+                Sketch.unpack(words, row, point);
                 points.add(point);
             }
         }

@@ -24,7 +24,7 @@ final class Placer {
 
     private static final double BULK_SHARE = 0.25;
     private static final int GRAIN = 1024;
-    private static final int BLOCK = 16;
+    private static final int BLOCK = 32;
 
     private final Schema schema;
     private final NodeTable nodes;
@@ -59,7 +59,7 @@ final class Placer {
                     && row != Membership.NO_ROW
                     && old != Membership.NO_ROW
                     && cells.ofRow(old).role == cells.ofRow(row).role) {
-                Sketch.unpack(embeddings.words(), slots, at, point);
+                Sketch.unpack(embeddings.words(), slots[at], point);
                 row = distance(point, row) < HYSTERESIS * distance(point, old) ? row : old;
             }
             int left = old == Membership.NO_ROW ? -1 : cells.ofRow(old).id;
@@ -162,9 +162,7 @@ final class Placer {
                 float[][] block = new float[BLOCK][Sketch.WIDTH];
                 for (int first = from; first < to; first += BLOCK) {
                     int count = Math.min(BLOCK, to - first);
-                    for (int at = 0; at < count; at++) {
-                        Sketch.unpack(embeddings.words(), slots, first + at, block[at]);
-                    }
+                    Sketch.unpack(embeddings.words(), slots, first, first + count, block);
                     centroids.nearest(block, 0, count, nearest, first);
                 }
             });

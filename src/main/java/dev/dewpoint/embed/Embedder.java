@@ -121,7 +121,7 @@ public final class Embedder {
                 shifts.add(slot, 1);
             }
         }
-        int[] fresh = new int[present * Sketch.INTS];
+        long[] fresh = new long[present * Sketch.WORDS];
         new Sketcher(graph, levels, level, type, seed)
                 .sketch(Arrays.copyOf(slots, present), projectors.of(type), fresh);
         for (int at = 0; at < present; at++) {
@@ -130,7 +130,7 @@ public final class Embedder {
             if (moved > SQUARED_TOLERANCE
                     || Sketch.isMarked(fresh, at) != table.isMarked(slot)
                     || nodes.updated().get(slot)) {
-                System.arraycopy(fresh, at * Sketch.INTS, table.words(), slot * Sketch.INTS, Sketch.INTS);
+                System.arraycopy(fresh, at * Sketch.WORDS, table.words(), slot * Sketch.WORDS, Sketch.WORDS);
                 shifts.add(slot, moved);
             }
         }
@@ -139,16 +139,16 @@ public final class Embedder {
 
     /** Updates the mirrors, and adds their shifts to those of the owned nodes. */
     private void share(List<SketchTable> tables, List<BitSet> shifted, List<Shifts> shifts) {
-        int[] received = new int[Sketch.INTS];
+        long[] received = new long[Sketch.WORDS];
         mirrors.share(
                 shifted,
-                (type, slot, out) -> out.words(tables.get(type).words(), slot * Sketch.INTS, Sketch.INTS),
+                (type, slot, out) -> out.words(tables.get(type).words(), slot * Sketch.WORDS, Sketch.WORDS),
                 (type, slot, in) -> {
-                    int[] words = tables.get(type).words();
-                    in.words(received, 0, Sketch.INTS);
+                    long[] words = tables.get(type).words();
+                    in.words(received, 0, Sketch.WORDS);
                     float moved = Sketch.squaredDistance(received, 0, words, slot);
                     if (moved > 0) {
-                        System.arraycopy(received, 0, words, slot * Sketch.INTS, Sketch.INTS);
+                        System.arraycopy(received, 0, words, slot * Sketch.WORDS, Sketch.WORDS);
                         shifts.get(type).add(slot, moved);
                     }
                 });

@@ -4,25 +4,28 @@ import dev.dewpoint.math.Seeds;
 import dev.dewpoint.math.Sketch;
 
 /**
- * What the values of a node's {@link Sketch} mean: first a projection of features, then a code for a mix of classes.
- * The last value is the sketch's mark, which says that a training node is within reach.
+ * What the values of a node's {@link Sketch} mean: a projection of features, the mark, and a code for a mix of classes.
+ * The mark says that a training node is within reach.
  */
 final class Layout {
-    static final int FEATURES = 64;
+    static final int FEATURES = Sketch.MARK;
     static final int LABELS = Sketch.WIDTH - FEATURES - 1;
-    static final int MARK = Sketch.WIDTH - 1;
+    
 
-    private Layout() {}
+    /** Signs that change nothing but the mark, which they drop. */
+static final float[] KEEP = signs(0);
+
+private Layout() {}
 
     /** Adds the code of one class: a place of its own or, where there are too many classes, random signs. */
     static void addClass(int index, int classCount, long seed, float[] into) {
         if (classCount <= LABELS) {
-            into[FEATURES + index] += 1;
+            into[FEATURES + 1 + index] += 1;
             return;
         }
         long bits = Seeds.mix(seed, index);
         for (int place = 0; place < LABELS; place++) {
-            into[FEATURES + place] += sign(bits, place);
+            into[FEATURES + 1 + place] += sign(bits, place);
         }
     }
 
@@ -33,8 +36,8 @@ final class Layout {
     /** Random signs on the features, which make what different relations bring nearly orthogonal. */
     static float[] signs(long bits) {
         float[] signs = new float[Sketch.WIDTH];
-        for (int place = 0; place < MARK; place++) {
-            signs[place] = place < FEATURES ? sign(bits, place) : 1;
+        for (int place = 0; place < Sketch.WIDTH; place++) {
+            signs[place] = place < FEATURES ? sign(bits, place) : place == Sketch.MARK ? 0 : 1;
         }
         return signs;
     }

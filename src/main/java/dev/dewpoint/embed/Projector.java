@@ -1,19 +1,27 @@
 package dev.dewpoint.embed;
 
-import dev.dewpoint.graph.Packed;
+import dev.dewpoint.math.Affine;
+import java.util.Arrays;
 import dev.dewpoint.io.ByteReader;
 import dev.dewpoint.io.ByteWriter;
-import dev.dewpoint.math.Affine;
 import dev.dewpoint.math.Centroids;
+import it.unimi.dsi.fastutil.HashCommon;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import dev.dewpoint.math.KMeans;
-import dev.dewpoint.math.Seeds;
-import dev.dewpoint.math.Vectors;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import dev.dewpoint.graph.Packed;
+import dev.dewpoint.math.Vectors;
+import java.util.function.ObjIntConsumer;
 
-/** Turns the features of one type into {@link Layout#FEATURES} values, by scaling and a random projection. */
+/**
+ * Turns the features of one type into {@link Layout#FEATURES} values, by scaling and a sparse random projection: a
+ * column adds to one place, with a random sign, in each block of places.
+ */
 final class Projector {
+    private static final int BLOCKS = 8;
+    private static final int BLOCK_PLACES = Layout.FEATURES / BLOCKS;
+
     private final int width;
     private final long seed;
     private final ColumnScale scale;
@@ -32,90 +40,83 @@ final class Projector {
         this.offset = offset;
         this.typicalSquaredNorm = typicalSquaredNorm;
         for (int column = 0; column < width; column++) {
-            addColumn(column, scale.apply(column, 0), ofZeros);
+            if (scale.centres()[column] != 0) {
+                addColumn(column, scale.apply(column, 0), ofZeros);
+            }
         }
     }
 
     static Projector fit(List<float[]> sample, int width, long seed) {
         ColumnScale scale = ColumnScale.fit(sample, width);
-        float[] mean = new float[Layout.FEATURES];
+        Projector uncentred = new Projector(seed, scale, new float[Layout.FEATURES], 1);
         if (sample.isEmpty()) {
-            return new Projector(seed, scale, mean, 1);
+            return uncentred;
         }
-        float[][] projected = new Projector(seed, scale, mean, 1).project(sample.toArray(new float[0][]));
+        float[][] projected = new float[sample.size()][];
+        uncentred.project(sample.toArray(new float[0][]), (values, row) -> projected[row] = values.clone());
         float[] offset = KMeans.mean(projected);
-        double[] norms = Arrays.stream(projected)
-                .mapToDouble(row -> Centroids.squaredDistance(row, offset))
-                .sorted()
-                .toArray();
+        double[] norms = Arrays.stream(projected).mapToDouble(row -> Centroids.squaredDistance(row, offset)).sorted().toArray();
         return new Projector(seed, scale, offset, (float) Math.max(1, norms[norms.length / 2]));
     }
 
-    /** The projections of {@link Packed} rows, before {@link #normalise}. */
-    float[][] project(float[][] rows) {
-        float[][] projected = new float[rows.length][];
-        float[][] scaled = new float[Affine.ROWS][];
-        int[] waiting = new int[Affine.ROWS];
-        int count = 0;
+    /** Lends {@code sink} the projection of each {@link Packed} row, before {@link #normalise}, with its position. */
+    void project(float[][] rows, ObjIntConsumer<float[]> sink) {
+        float[] ofSparse = new float[Layout.FEATURES];
+        IntArrayList denseRows = new IntArrayList(rows.length);
         for (int row = 0; row < rows.length; row++) {
             if (Packed.isDense(rows[row], width)) {
-                scaled[count] = scaled[count] == null ? new float[width] : scaled[count];
-                scale.apply(rows[row], scaled[count]);
-                waiting[count++] = row;
+                denseRows.add(row);
             } else {
-                projected[row] = projectSparse(rows[row]);
-            }
-            if (count == Affine.ROWS || (count > 0 && row == rows.length - 1)) {
-                Affine map = denseMap();
-                float[][] outputs = map.newOutputs();
-                map.apply(scaled, 0, count, outputs);
-                while (count > 0) {
-                    projected[waiting[--count]] = outputs[count];
-                }
+                sink.accept(projectSparse(rows[row], ofSparse), row);
             }
         }
-        return projected;
+        if (denseRows.isEmpty()) {
+            return;
+        }
+        Affine map = denseMap();
+        float[][] scaled = new float[Affine.ROWS][width];
+        float[][] outputs = map.newOutputs();
+        for (int first = 0; first < denseRows.size(); first += Affine.ROWS) {
+            int count = Math.min(Affine.ROWS, denseRows.size() - first);
+            for (int at = 0; at < count; at++) {
+                scale.apply(rows[denseRows.getInt(first + at)], scaled[at]);
+            }
+            map.apply(scaled, 0, count, outputs);
+            for (int at = 0; at < count; at++) {
+                sink.accept(outputs[at], denseRows.getInt(first + at));
+            }
+        }
     }
 
-    /** Gives a typical row the length 1, and any other from 0 to 1.41 in the order of their magnitudes. */
-    void normalise(float[] projected, float[] into, float[] scratch) {
-        for (int place = 0; place < Layout.FEATURES; place++) {
-            projected[place] -= offset[place];
-        }
-        float squaredNorm = Vectors.squaredNorm(projected, 0, Layout.FEATURES, scratch);
+    /** Adds a typical row with the length 1, and any other with 0 to 1.41, in the order of their magnitudes. */
+    void normalise(float[] projected, float[] into) {
+        Vectors.addScaled(offset, Layout.KEEP, -1, 0, Layout.FEATURES, projected);
+        float squaredNorm = Vectors.squaredNorm(projected, 0, Layout.FEATURES);
         float factor = (float) Math.sqrt(2 / (squaredNorm + typicalSquaredNorm));
-        for (int place = 0; place < Layout.FEATURES; place++) {
-            into[place] = projected[place] * factor;
-        }
+        Vectors.addScaled(projected, Layout.KEEP, factor, 0, Layout.FEATURES, into);
     }
 
     void write(ByteWriter out) {
-        out.floats(scale.centres())
-                .floats(scale.factors())
-                .floats(offset)
-                .unsigned(Float.floatToIntBits(typicalSquaredNorm));
+        out.floats(scale.centres()).floats(scale.factors()).floats(offset).unsigned(Float.floatToIntBits(typicalSquaredNorm));
     }
 
     static Projector read(ByteReader in, long seed) {
-        return new Projector(
-                seed, new ColumnScale(in.floats(), in.floats()), in.floats(), Float.intBitsToFloat(in.index()));
+        return new Projector(seed, new ColumnScale(in.floats(), in.floats()), in.floats(), Float.intBitsToFloat(in.index()));
     }
 
-    private float[] projectSparse(float[] pairs) {
-        float[] projected = ofZeros.clone();
+    private float[] projectSparse(float[] pairs, float[] into) {
+        System.arraycopy(ofZeros, 0, into, 0, into.length);
         for (int at = 0; at < pairs.length; at += 2) {
             int column = (int) pairs[at];
-            addColumn(column, scale.apply(column, pairs[at + 1]) - scale.apply(column, 0), projected);
+            addColumn(column, scale.apply(column, pairs[at + 1]) - scale.apply(column, 0), into);
         }
-        return projected;
+        return into;
     }
 
     private void addColumn(int column, float value, float[] into) {
-        if (value != 0) {
-            long bits = Seeds.mix(seed, column);
-            for (int place = 0; place < Layout.FEATURES; place++) {
-                into[place] += value * Layout.sign(bits, place);
-            }
+        long bits = HashCommon.murmurHash3(seed + column);
+        for (int block = 0; block < Layout.FEATURES; block += BLOCK_PLACES, bits >>>= 8) {
+            into[block + ((int) bits >> 1 & (BLOCK_PLACES - 1))] += value * Layout.sign(bits, 0);
         }
     }
 
@@ -125,9 +126,10 @@ final class Projector {
         if (map == null) {
             map = new Affine(width, Layout.FEATURES);
             for (int column = 0; column < width; column++) {
-                long bits = Seeds.mix(seed, column);
+                float[] weights = new float[Layout.FEATURES];
+                addColumn(column, 1, weights);
                 for (int place = 0; place < Layout.FEATURES; place++) {
-                    map.setWeight(column, place, Layout.sign(bits, place));
+                    map.setWeight(column, place, weights[place]);
                 }
             }
             dense = map;

@@ -11,11 +11,11 @@ import java.util.BitSet;
 
 /** A {@link Sketch} for every slot of one node type; zero for a node that does not exist. */
 public final class SketchTable extends Table {
-    private int[] words = {};
+    private long[] words = {};
     private int size;
 
     /** The array that holds the sketches. A new round may replace it. */
-    public int[] words() {
+    public long[] words() {
         return words;
     }
 
@@ -29,7 +29,7 @@ public final class SketchTable extends Table {
     }
 
     void clear(int slot) {
-        Arrays.fill(words, slot * Sketch.INTS, (slot + 1) * Sketch.INTS, 0);
+        Arrays.fill(words, slot * Sketch.WORDS, (slot + 1) * Sketch.WORDS, 0);
     }
 
     void record(BitSet slots) {
@@ -40,11 +40,11 @@ public final class SketchTable extends Table {
 
     private void extend(int slots, int capacity) {
         size = Math.max(size, slots);
-        if (words.length / Sketch.INTS < size) {
-            if (capacity > Integer.MAX_VALUE / Sketch.INTS) {
+        if (words.length / Sketch.WORDS < size) {
+            if (capacity > Integer.MAX_VALUE / Sketch.WORDS) {
                 throw new Refusal("one shard has too many nodes of one type; raise partitions");
             }
-            words = Arrays.copyOf(words, capacity * Sketch.INTS);
+            words = Arrays.copyOf(words, capacity * Sketch.WORDS);
         }
     }
 
@@ -60,12 +60,14 @@ public final class SketchTable extends Table {
 
     @Override
     protected void writeEntry(int slot, ByteWriter out) {
-        out.words(words, slot * Sketch.INTS, Sketch.INTS);
+        // Mirrors and nodes that are left out have no use for theirs.
+ out.flag(isMarked(slot)).words(words, slot * Sketch.WORDS, isMarked(slot) ? Sketch.WORDS : 0);
     }
 
     @Override
     protected void readEntry(int slot, ByteReader in) {
         extend(slot + 1, slot + slot / 2 + 16);
-        in.words(words, slot * Sketch.INTS, Sketch.INTS);
+        clear(slot);
+ in.words(words, slot * Sketch.WORDS, in.flag() ? Sketch.WORDS : 0);
     }
 }

@@ -17,24 +17,29 @@ import java.util.List;
  * hops and adds the levels below, which gives the embedding. An instance serves one thread.
  */
 final class Sketcher {
-    private static final float[] KEEP = Layout.signs(0);
+    private static final float[] KEEP = Layout.KEEP;
 
     /** Below 1, so that nodes with different sets of classes are further apart than any with the same. */
     private static final float TRAINING_FEATURE_WEIGHT = 0.5f;
 
-    private final Schema schema;
+    private static final int PREFETCH_NODES = 32;
+private static final int PREFETCH_EDGES = 128;
+
+private final Schema schema;
     private final NodeTable nodes;
     private final long seed;
     private final int level;
-    private final List<int[]> own = new ArrayList<>();
+    private final List<long[]> own = new ArrayList<>();
     private final List<Source> sources = new ArrayList<>();
 
     private final float[] heard = new float[Sketch.WIDTH];
     private final float[] total = new float[Sketch.WIDTH];
     private final float[] result = new float[Sketch.WIDTH];
-    private final float[] scratch = new float[Vectors.STEP];
 
-    private record Source(SortedRows lists, int[] sketches, float[] signs) {}
+    @SuppressWarnings("UnusedVariable")
+private long prefetched;
+
+private record Source(SortedRows lists, long[] sketches, float[] signs) {}
 
     /** {@code tables} is by level, then by type. */
     Sketcher(LocalGraph graph, List<List<SketchTable>> tables, int level, int type, long seed) {
@@ -57,20 +62,22 @@ final class Sketcher {
     }
 
     /** Writes the sketches of the present nodes {@code slots} to the first rows of {@code into}. */
-    void sketch(int[] slots, Projector projector, int[] into) {
+    void sketch(int[] slots, Projector projector, long[] into) {
         if (level > 0) {
             for (int at = 0; at < slots.length; at++) {
-                boolean reached = gather(slots, at);
+                if (at % PREFETCH_NODES == 0) {
+ prefetch(slots, at, Math.min(slots.length, at + PREFETCH_NODES));
+ }
+ boolean reached = gather(slots, at);
                 finish(into, at, reached);
             }
             return;
         }
         float[][] features = new float[slots.length][];
         Arrays.setAll(features, at -> nodes.features(slots[at]));
-        float[][] projected = projector.project(features);
-        for (int at = 0; at < slots.length; at++) {
+        projector.project(features, (projected, at) -> {
             Arrays.fill(result, 0);
-            projector.normalise(projected[at], result, scratch);
+            projector.normalise(projected, result);
             int[] classes = nodes.label(slots[at]);
             if (classes != null) {
                 Arrays.fill(total, 0);
@@ -80,6 +87,17 @@ final class Sketcher {
                 addUnit(total, KEEP, Layout.FEATURES, Sketch.WIDTH, 1, result);
             }
             finish(into, at, classes != null);
+        });
+    }
+
+    /** Most lists are too short to keep the memory busy. A long one does that by itself. */
+    private void prefetch(int[] slots, int from, int to) {
+        for (Source source : sources) {
+            for (int at = from; at < to; at++) {
+                int start = source.lists().start(slots[at]);
+                int end = start + Math.min(PREFETCH_EDGES, source.lists().size(slots[at]));
+                prefetched += Sketch.prefetch(source.sketches(), source.lists().pool(), start, end);
+            }
         }
     }
 
@@ -93,7 +111,7 @@ final class Sketcher {
                 int start = source.lists().start(slot);
                 Arrays.fill(heard, 0);
                 Sketch.addAll(source.sketches(), source.lists().pool(), start, start + degree, heard);
-                reached |= heard[Layout.MARK] > 0;
+                reached |= heard[Sketch.MARK] > 0;
                 addUnit(heard, source.signs(), 0, Layout.FEATURES, 1, total);
                 Vectors.addScaled(heard, KEEP, 1f / degree, Layout.FEATURES, Sketch.WIDTH, total);
             }
@@ -112,17 +130,17 @@ final class Sketcher {
     /** A training node is placed by its own classes, and any other by the mix of those within reach. */
     private void combine(int[] slots, int at) {
         boolean trains = nodes.label(slots[at]) != null;
-        Sketch.unpack(own.get(1), slots, at, heard);
+        Sketch.unpack(own.get(1), slots[at], heard);
         Vectors.addScaled(heard, KEEP, 1, 0, Layout.FEATURES, result);
         Vectors.addScaled(heard, KEEP, 1, Layout.FEATURES, Sketch.WIDTH, total);
-        Sketch.unpack(own.get(0), slots, at, heard);
+        Sketch.unpack(own.get(0), slots[at], heard);
         Vectors.addScaled(result, KEEP, 1, 0, Layout.FEATURES, heard);
         Arrays.fill(result, 0);
         addUnit(heard, KEEP, 0, Layout.FEATURES, trains ? TRAINING_FEATURE_WEIGHT : 1, result);
         addUnit(trains ? heard : total, KEEP, Layout.FEATURES, Sketch.WIDTH, 1, result);
     }
 
-    private void finish(int[] into, int row, boolean reached) {
+    private void finish(long[] into, int row, boolean reached) {
         Sketch.pack(result, into, row);
         if (reached) {
             Sketch.mark(into, row);
@@ -131,7 +149,7 @@ final class Sketcher {
 
     /** Adds a part of {@code values}, brought to the length {@code weight}. */
     private void addUnit(float[] values, float[] signs, int from, int to, float weight, float[] into) {
-        float squaredNorm = Vectors.squaredNorm(values, from, to, scratch);
+        float squaredNorm = Vectors.squaredNorm(values, from, to);
         if (squaredNorm > 0) {
             Vectors.addScaled(values, signs, weight / (float) Math.sqrt(squaredNorm), from, to, into);
         }

@@ -8,6 +8,8 @@ import jdk.incubator.vector.VectorSpecies;
 /**
  * The map {@code row -> row x weights + bias}, for many rows at once. It is the one dense kernel: it projects features,
  * and scores points against centroids. Every output is summed in the order of its inputs, at any vector length.
+ *
+ * <p>Keep to one species: Java 17 boxes vectors once it has seen two. The launcher names the methods ending in Kernel.
  */
 public final class Affine {
     /** Rows are multiplied this many at a time, so that each load of weights is used as often. */
@@ -48,18 +50,13 @@ public final class Affine {
         float[] third = rows[Math.min(first + 2, last)];
         float[] fourth = rows[Math.min(first + 3, last)];
         for (int output = 0; output < bias.length; output += PANEL) {
-            panel(rows[first], second, third, fourth, output, outputs);
+            panelKernel(rows[first], second, third, fourth, output, outputs);
         }
     }
 
     /** The position of the first of the least values in one row of outputs. */
     public static int leastOf(float[] outputs) {
-        FloatVector least = FloatVector.fromArray(SPECIES, outputs, 0);
-        for (int at = LANES; at < outputs.length; at += LANES) {
-            FloatVector next = FloatVector.fromArray(SPECIES, outputs, at);
-            least = least.blend(next, next.lt(least));
-        }
-        float value = least.reduceLanes(VectorOperators.MIN);
+        float value = leastKernel(outputs);
         int at = 0;
         while (outputs[at] > value) {
             at++;
@@ -67,7 +64,16 @@ public final class Affine {
         return at;
     }
 
-    private void panel(float[] a, float[] b, float[] c, float[] d, int output, float[][] outputs) {
+    private static float leastKernel(float[] outputs) {
+        FloatVector least = FloatVector.fromArray(SPECIES, outputs, 0);
+        for (int at = LANES; at < outputs.length; at += LANES) {
+            FloatVector next = FloatVector.fromArray(SPECIES, outputs, at);
+            least = least.blend(next, next.lt(least));
+        }
+        return least.reduceLanes(VectorOperators.MIN);
+    }
+
+    private void panelKernel(float[] a, float[] b, float[] c, float[] d, int output, float[][] outputs) {
         FloatVector aLow = FloatVector.fromArray(SPECIES, bias, output);
         FloatVector aHigh = FloatVector.fromArray(SPECIES, bias, output + LANES);
         FloatVector bLow = aLow;

@@ -1,53 +1,34 @@
 package dev.dewpoint.math;
 
-import jdk.incubator.vector.FloatVector;
-import jdk.incubator.vector.VectorSpecies;
-
-/** Arithmetic on short rows of floats whose lengths are multiples of {@link #STEP}. */
+/** Arithmetic on short rows of floats, in loops that the compiler vectorises or pipelines. */
 public final class Vectors {
-    public static final int STEP = 8;
-
-    /** At most {@link #STEP} lanes, so that one layout in memory suits every processor. */
-    static final VectorSpecies<Float> FLOATS =
-            FloatVector.SPECIES_PREFERRED.length() >= STEP ? FloatVector.SPECIES_256 : FloatVector.SPECIES_128;
-
-    static final int LANES = FLOATS.length();
-
     private Vectors() {}
 
     public static void add(float[] values, float[] into) {
-        for (int at = 0; at < into.length; at += LANES) {
-            FloatVector.fromArray(FLOATS, into, at)
-                    .add(FloatVector.fromArray(FLOATS, values, at))
-                    .intoArray(into, at);
+        for (int at = 0; at < into.length; at++) {
+            into[at] += values[at];
         }
     }
 
     /** {@code into += factor * signs * values}, over {@code [from, to)}. */
     public static void addScaled(float[] values, float[] signs, float factor, int from, int to, float[] into) {
-        FloatVector factors = FloatVector.broadcast(FLOATS, factor);
-        for (int at = from; at < to; at += LANES) {
-            FloatVector scaled = FloatVector.fromArray(FLOATS, signs, at).mul(factors);
-            FloatVector.fromArray(FLOATS, values, at)
-                    .fma(scaled, FloatVector.fromArray(FLOATS, into, at))
-                    .intoArray(into, at);
+        for (int at = from; at < to; at++) {
+            into[at] += factor * signs[at] * values[at];
         }
     }
 
-    /** The squared length of {@code [from, to)}. {@code scratch} has {@link #STEP} places. */
-    public static float squaredNorm(float[] values, int from, int to, float[] scratch) {
-        FloatVector sums = FloatVector.zero(FLOATS);
-        for (int at = from; at < to; at += LANES) {
-            FloatVector next = FloatVector.fromArray(FLOATS, values, at);
-            sums = next.fma(next, sums);
+    /** The squared length of {@code [from, to)}, which must be a multiple of 4 long. */
+    public static float squaredNorm(float[] values, int from, int to) {
+        float first = 0;
+        float second = 0;
+        float third = 0;
+        float fourth = 0;
+        for (int at = from; at < to; at += 4) {
+            first += values[at] * values[at];
+            second += values[at + 1] * values[at + 1];
+            third += values[at + 2] * values[at + 2];
+            fourth += values[at + 3] * values[at + 3];
         }
-        // reduceLanes may add in one order before a method is compiled and in another after, which would change
-        // results.
-        sums.intoArray(scratch, 0);
-        float sum = 0;
-        for (int lane = 0; lane < LANES; lane++) {
-            sum += scratch[lane];
-        }
-        return sum;
+        return (first + second) + (third + fourth);
     }
 }

@@ -38,7 +38,7 @@ class KernelsTest {
     @ValueSource(ints = {1, 3, 257, 1000})
     void sumsSketches(int count) {
         float[][] values = matrix(count, Sketch.WIDTH);
-        int[] table = new int[count * Sketch.INTS];
+        long[] table = new long[count * Sketch.WORDS];
         float[] expected = new float[Sketch.WIDTH];
         for (int row = 0; row < count; row++) {
             Sketch.pack(values[row], table, row);
@@ -56,15 +56,15 @@ class KernelsTest {
     @Test
     void aMarkSurvivesSummingAndValuesAreClipped() {
         float[] values = new float[Sketch.WIDTH];
-        Arrays.fill(values, 0, Sketch.WIDTH - 1, -3);
-        int[] table = new int[Sketch.INTS];
+        Arrays.fill(values, -3); values[Sketch.MARK] = 0;
+        long[] table = new long[Sketch.WORDS];
         Sketch.pack(values, table, 0);
         assertThat(Sketch.isMarked(table, 0)).isFalse();
         Sketch.mark(table, 0);
         assertThat(Sketch.isMarked(table, 0)).isTrue();
-        Sketch.unpack(table, new int[] {0}, 0, values);
+        Sketch.unpack(table, 0, values);
         assertThat(values[Sketch.WIDTH - 2]).isCloseTo(-1, within(1e-6f));
-        assertThat(values[Sketch.WIDTH - 1]).isPositive();
+        assertThat(values[Sketch.MARK]).isPositive();
     }
 
     @Test
