@@ -15,6 +15,9 @@
     <maven.compiler.source>17</maven.compiler.source>
     <maven.compiler.target>17</maven.compiler.target>
     <kafka.version>4.4.0</kafka.version>
+    <nd4j.version>1.0.0-M2.1</nd4j.version>
+    <native.platform>linux-x86_64</native.platform>
+    <test.sources>src/test/java</test.sources>
     <jmh.version>1.37</jmh.version>
   </properties>
 
@@ -124,6 +127,7 @@
 
   <build>
     <finalName>dewpoint</finalName>
+    <testSourceDirectory>${test.sources}</testSourceDirectory>
     <resources>
       <resource>
         <directory>src/main/resources</directory>
@@ -197,6 +201,74 @@
                 <configuration>
                   <includeScope>runtime</includeScope>
                   <outputDirectory>${project.build.directory}/lib</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- What bench/run builds. Only the benchmarks need ND4J, to be compared with. -->
+    <profile>
+      <id>bench</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.openjdk.jmh</groupId>
+          <artifactId>jmh-core</artifactId>
+          <version>${jmh.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.nd4j</groupId>
+          <artifactId>nd4j-native</artifactId>
+          <version>${nd4j.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.nd4j</groupId>
+          <artifactId>nd4j-native</artifactId>
+          <version>${nd4j.version}</version>
+          <classifier>${native.platform}</classifier>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.bytedeco</groupId>
+          <artifactId>openblas</artifactId>
+          <version>0.3.19-1.5.7</version>
+          <classifier>${native.platform}</classifier>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <properties>
+        <test.sources>src/bench/java</test.sources>
+      </properties>
+      <build>
+        <directory>target/bench</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <annotationProcessorPaths combine.children="append">
+                <path>
+                  <groupId>org.openjdk.jmh</groupId>
+                  <artifactId>jmh-generator-annprocess</artifactId>
+                  <version>${jmh.version}</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <version>3.11.0</version>
+            <executions>
+              <execution>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <outputFile>${project.build.directory}/classpath</outputFile>
                 </configuration>
               </execution>
             </executions>

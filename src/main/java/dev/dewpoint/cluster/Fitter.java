@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
  * and sends back the centroids, by which every shard then assigns its own nodes.
  */
 final class Fitter {
-    private static final int SAMPLE_PER_ROW = 40;
+    private static final int SAMPLE_PER_ROW = 32;
     private static final int MIN_SAMPLE = 2048;
     private static final int COLD_ROUNDS = 8;
     private static final int WARM_ROUNDS = 3;

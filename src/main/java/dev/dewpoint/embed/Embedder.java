@@ -26,7 +26,7 @@ public final class Embedder {
 
     private final LocalGraph graph;
     private final Mirrors mirrors;
-    private final long seed;
+    private final Layout layout;
     private final Projectors projectors;
     private final List<List<SketchTable>> levels = new ArrayList<>();
     private final List<Drift> drifts = new ArrayList<>();
@@ -34,8 +34,8 @@ public final class Embedder {
     public Embedder(LocalGraph graph, Mirrors mirrors, long seed) {
         this.graph = graph;
         this.mirrors = mirrors;
-        this.seed = seed;
-        projectors = new Projectors(graph, seed);
+        layout = new Layout(graph.schema().classes().size(), seed);
+        projectors = new Projectors(graph, layout);
         for (int level = 0; level <= HOPS; level++) {
             levels.add(graph.perType(type -> new SketchTable()));
             if (level > 0) {
@@ -122,7 +122,7 @@ public final class Embedder {
             }
         }
         long[] fresh = new long[present * Sketch.WORDS];
-        new Sketcher(graph, levels, level, type, seed)
+        new Sketcher(graph, levels, level, type, layout)
                 .sketch(Arrays.copyOf(slots, present), projectors.of(type), fresh);
         for (int at = 0; at < present; at++) {
             int slot = slots[at];

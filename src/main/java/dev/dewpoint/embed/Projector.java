@@ -15,27 +15,29 @@ import dev.dewpoint.math.Vectors;
 import java.util.function.ObjIntConsumer;
 
 /**
- * Turns the features of one type into {@link Layout#FEATURES} values, by scaling and a sparse random projection: a
+ * Turns the features of one type into their part of a sketch, by scaling and a sparse random projection: a
  * column adds to one place, with a random sign, in each block of places.
  */
 final class Projector {
-    private static final int BLOCKS = 8;
-    private static final int BLOCK_PLACES = Layout.FEATURES / BLOCKS;
+    
 
     private final int width;
+private final int places;
     private final long seed;
     private final ColumnScale scale;
     private final float[] offset;
     private final float typicalSquaredNorm;
 
     /** What a row of zeros projects to. A sparse row adds its few differences from that. */
-    private final float[] ofZeros = new float[Layout.FEATURES];
+    private final float[] ofZeros;
 
     private volatile @Nullable Affine dense;
 
     private Projector(long seed, ColumnScale scale, float[] offset, float typicalSquaredNorm) {
         this.width = scale.centres().length;
-        this.seed = seed;
+        this.places = offset.length;
+this.ofZeros = new float[places];
+this.seed = seed;
         this.scale = scale;
         this.offset = offset;
         this.typicalSquaredNorm = typicalSquaredNorm;
@@ -46,14 +48,14 @@ final class Projector {
         }
     }
 
-    static Projector fit(List<float[]> sample, int width, long seed) {
+    static Projector fit(List<float[]> sample, int width, int places, long seed) {
         ColumnScale scale = ColumnScale.fit(sample, width);
-        Projector uncentred = new Projector(seed, scale, new float[Layout.FEATURES], 1);
+        Projector uncentred = new Projector(seed, scale, new float[places], 1);
         if (sample.isEmpty()) {
             return uncentred;
         }
         float[][] projected = new float[sample.size()][];
-        uncentred.project(sample.toArray(new float[0][]), (values, row) -> projected[row] = values.clone());
+        uncentred.project(sample.toArray(new float[0][]), (values, row) -> projected[row] = Arrays.copyOf(values, places));
         float[] offset = KMeans.mean(projected);
         double[] norms = Arrays.stream(projected).mapToDouble(row -> Centroids.squaredDistance(row, offset)).sorted().toArray();
         return new Projector(seed, scale, offset, (float) Math.max(1, norms[norms.length / 2]));
@@ -61,7 +63,7 @@ final class Projector {
 
     /** Lends {@code sink} the projection of each {@link Packed} row, before {@link #normalise}, with its position. */
     void project(float[][] rows, ObjIntConsumer<float[]> sink) {
-        float[] ofSparse = new float[Layout.FEATURES];
+        float[] ofSparse = new float[places];
         IntArrayList denseRows = new IntArrayList(rows.length);
         for (int row = 0; row < rows.length; row++) {
             if (Packed.isDense(rows[row], width)) {
@@ -90,10 +92,10 @@ final class Projector {
 
     /** Adds a typical row with the length 1, and any other with 0 to 1.41, in the order of their magnitudes. */
     void normalise(float[] projected, float[] into) {
-        Vectors.addScaled(offset, Layout.KEEP, -1, 0, Layout.FEATURES, projected);
-        float squaredNorm = Vectors.squaredNorm(projected, 0, Layout.FEATURES);
+        Vectors.addScaled(offset, Layout.KEEP, -1, 0, places, projected);
+        float squaredNorm = Vectors.squaredNorm(projected, 0, places);
         float factor = (float) Math.sqrt(2 / (squaredNorm + typicalSquaredNorm));
-        Vectors.addScaled(projected, Layout.KEEP, factor, 0, Layout.FEATURES, into);
+        Vectors.addScaled(projected, Layout.KEEP, factor, 0, places, into);
     }
 
     void write(ByteWriter out) {
@@ -115,8 +117,8 @@ final class Projector {
 
     private void addColumn(int column, float value, float[] into) {
         long bits = HashCommon.murmurHash3(seed + column);
-        for (int block = 0; block < Layout.FEATURES; block += BLOCK_PLACES, bits >>>= 8) {
-            into[block + ((int) bits >> 1 & (BLOCK_PLACES - 1))] += value * Layout.sign(bits, 0);
+        for (int block = 0; block < places; block += Layout.BLOCK, bits >>>= 8) {
+            into[block + ((int) bits >> 1 & (Layout.BLOCK - 1))] += value * Layout.sign(bits, 0);
         }
     }
 
@@ -124,11 +126,11 @@ final class Projector {
     private Affine denseMap() {
         Affine map = dense;
         if (map == null) {
-            map = new Affine(width, Layout.FEATURES);
+            map = new Affine(width, places);
             for (int column = 0; column < width; column++) {
-                float[] weights = new float[Layout.FEATURES];
+                float[] weights = new float[places];
                 addColumn(column, 1, weights);
-                for (int place = 0; place < Layout.FEATURES; place++) {
+                for (int place = 0; place < places; place++) {
                     map.setWeight(column, place, weights[place]);
                 }
             }

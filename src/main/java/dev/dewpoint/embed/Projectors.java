@@ -20,15 +20,15 @@ final class Projectors extends Table {
     private static final int SAMPLE_ROWS = 512;
 
     private final LocalGraph graph;
-    private final long seed;
+    private final Layout layout;
     private final Projector[] projectors;
 
     /** Per type, how many more nodes may change before the next fit. */
     private final long[] allowance;
 
-    Projectors(LocalGraph graph, long seed) {
+    Projectors(LocalGraph graph, Layout layout) {
         this.graph = graph;
-        this.seed = seed;
+        this.layout = layout;
         projectors = new Projector[graph.typeCount()];
         allowance = new long[graph.typeCount()];
         Arrays.setAll(projectors, type -> fit(type, List.of()));
@@ -73,7 +73,7 @@ final class Projectors extends Table {
         NodeTable nodes = graph.nodes(type);
         int[] slots = Bits.toArray(nodes.present());
         double stride = Math.max(1, (double) population / SAMPLE_ROWS);
-        SplittableRandom random = new SplittableRandom(Seeds.mix(seed, type));
+        SplittableRandom random = new SplittableRandom(Seeds.mix(layout.seed(), type));
         for (double from = 0; from < slots.length; from += stride) {
             int pick = (int) (from + random.nextDouble() * stride);
             if (pick < slots.length) {
@@ -83,11 +83,11 @@ final class Projectors extends Table {
     }
 
     private Projector fit(int type, List<float[]> sample) {
-        return Projector.fit(sample, graph.schema().type(type).width(), seedOf(type));
+        return Projector.fit(sample, graph.schema().type(type).width(), layout.features(), seedOf(type));
     }
 
     private long seedOf(int type) {
-        return Seeds.mix(seed, graph.schema().type(type).name());
+        return Seeds.mix(layout.seed(), graph.schema().type(type).name());
     }
 
     @Override

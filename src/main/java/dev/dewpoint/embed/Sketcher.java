@@ -25,9 +25,10 @@ final class Sketcher {
     private static final int PREFETCH_NODES = 32;
 private static final int PREFETCH_EDGES = 128;
 
-private final Schema schema;
+private final Layout layout;
+private final int features;
     private final NodeTable nodes;
-    private final long seed;
+    
     private final int level;
     private final List<long[]> own = new ArrayList<>();
     private final List<Source> sources = new ArrayList<>();
@@ -42,17 +43,18 @@ private long prefetched;
 private record Source(SortedRows lists, long[] sketches, float[] signs) {}
 
     /** {@code tables} is by level, then by type. */
-    Sketcher(LocalGraph graph, List<List<SketchTable>> tables, int level, int type, long seed) {
-        this.schema = graph.schema();
+    Sketcher(LocalGraph graph, List<List<SketchTable>> tables, int level, int type, Layout layout) {
+        this.layout = layout;
+this.features = layout.features();
         this.nodes = graph.nodes(type);
-        this.seed = seed;
+        
         this.level = level;
         for (int below = 0; below < level; below++) {
             own.add(tables.get(below).get(type).words());
         }
         for (Schema.Direction direction : graph.directions()) {
             if (level > 0 && direction.to() == type) {
-                float[] signs = Layout.signs(Seeds.mix(seed + level, schema.path(direction)));
+                float[] signs = layout.signs(level, graph.schema().path(direction));
                 sources.add(new Source(
                         graph.sources(direction),
                         tables.get(level - 1).get(direction.from()).words(),
@@ -73,18 +75,18 @@ private record Source(SortedRows lists, long[] sketches, float[] signs) {}
             }
             return;
         }
-        float[][] features = new float[slots.length][];
-        Arrays.setAll(features, at -> nodes.features(slots[at]));
-        projector.project(features, (projected, at) -> {
+        float[][] rows = new float[slots.length][];
+Arrays.setAll(rows, at -> nodes.features(slots[at]));
+        projector.project(rows, (projected, at) -> {
             Arrays.fill(result, 0);
             projector.normalise(projected, result);
             int[] classes = nodes.label(slots[at]);
             if (classes != null) {
                 Arrays.fill(total, 0);
                 for (int index : classes) {
-                    Layout.addClass(index, schema.classes().size(), seed, total);
+                    layout.addClass(index, total);
                 }
-                addUnit(total, KEEP, Layout.FEATURES, Sketch.WIDTH, 1, result);
+                addUnit(total, KEEP, features, Sketch.WIDTH, 1, result);
             }
             finish(into, at, classes != null);
         });
@@ -112,17 +114,17 @@ private record Source(SortedRows lists, long[] sketches, float[] signs) {}
                 Arrays.fill(heard, 0);
                 Sketch.addAll(source.sketches(), source.lists().pool(), start, start + degree, heard);
                 reached |= heard[Sketch.MARK] > 0;
-                addUnit(heard, source.signs(), 0, Layout.FEATURES, 1, total);
-                Vectors.addScaled(heard, KEEP, 1f / degree, Layout.FEATURES, Sketch.WIDTH, total);
+                addUnit(heard, source.signs(), 0, features, 1, total);
+                Vectors.addScaled(heard, KEEP, 1f / degree, features, Sketch.WIDTH, total);
             }
         }
         Arrays.fill(result, 0);
-        addUnit(total, KEEP, 0, Layout.FEATURES, 1, result);
+        addUnit(total, KEEP, 0, features, 1, result);
         if (level == Embedder.HOPS) {
             combine(slots, at);
         } else {
 
-            Vectors.addScaled(total, KEEP, 1f / Math.max(1, sources.size()), Layout.FEATURES, Sketch.WIDTH, result);
+            Vectors.addScaled(total, KEEP, 1f / Math.max(1, sources.size()), features, Sketch.WIDTH, result);
         }
         return reached;
     }
@@ -131,13 +133,13 @@ private record Source(SortedRows lists, long[] sketches, float[] signs) {}
     private void combine(int[] slots, int at) {
         boolean trains = nodes.label(slots[at]) != null;
         Sketch.unpack(own.get(1), slots[at], heard);
-        Vectors.addScaled(heard, KEEP, 1, 0, Layout.FEATURES, result);
-        Vectors.addScaled(heard, KEEP, 1, Layout.FEATURES, Sketch.WIDTH, total);
+        Vectors.addScaled(heard, KEEP, 1, 0, features, result);
+        Vectors.addScaled(heard, KEEP, 1, features, Sketch.WIDTH, total);
         Sketch.unpack(own.get(0), slots[at], heard);
-        Vectors.addScaled(result, KEEP, 1, 0, Layout.FEATURES, heard);
+        Vectors.addScaled(result, KEEP, 1, 0, features, heard);
         Arrays.fill(result, 0);
-        addUnit(heard, KEEP, 0, Layout.FEATURES, trains ? TRAINING_FEATURE_WEIGHT : 1, result);
-        addUnit(trains ? heard : total, KEEP, Layout.FEATURES, Sketch.WIDTH, 1, result);
+        addUnit(heard, KEEP, 0, features, trains ? TRAINING_FEATURE_WEIGHT : 1, result);
+        addUnit(trains ? heard : total, KEEP, features, Sketch.WIDTH, 1, result);
     }
 
     private void finish(long[] into, int row, boolean reached) {

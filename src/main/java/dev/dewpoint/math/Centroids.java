@@ -7,15 +7,7 @@ public final class Centroids {
 
     public Centroids(float[][] points) {
         this.points = points;
-        // Leaves out the columns that are zero throughout, such as those of classes that a schema does not have.
-        int width = 0;
-        for (float[] point : points) {
-            int end = point.length;
-            while (end > width && point[end - 1] == 0) {
-                end--;
-            }
-            width = end;
-        }
+        int width = points[0].length;
         // Half the squared distance, less the part that is the same for every centroid.
         scores = new Affine(width, points.length);
         for (int index = 0; index < points.length; index++) {

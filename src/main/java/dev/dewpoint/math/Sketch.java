@@ -6,11 +6,11 @@ package dev.dewpoint.math;
  * to condense.
  */
 public final class Sketch {
-    public static final int WIDTH = 96;
+    public static final int WIDTH = 64;
     public static final int WORDS = WIDTH / Long.BYTES;
 
     /** The value that serves as a flag. A sum of sketches is positive there if any of them is marked. */
-    public static final int MARK = 64;
+    public static final int MARK = WIDTH - 1;
 
     private static final float LEVELS = 127;
 
@@ -79,12 +79,12 @@ public final class Sketch {
     }
 
     public static boolean isMarked(long[] table, int row) {
-        return (byte) table[row * WORDS + MARK / Long.BYTES] != 0;
+        return table[row * WORDS + WORDS - 1] >>> 56 != 0;
     }
 
     /** Sets the value at {@link #MARK}, which must be zero, to the least positive one. */
     public static void mark(long[] table, int row) {
-        table[row * WORDS + MARK / Long.BYTES] |= 1;
+        table[row * WORDS + WORDS - 1] |= 1L << 56;
     }
 
     /**
@@ -95,7 +95,7 @@ public final class Sketch {
         long sum = 0;
         for (int at = from; at < to; at++) {
             int first = rows[at] * WORDS;
-            sum += table[first] + table[first + WORDS / 2] + table[first + WORDS - 1];
+            sum += table[first] + table[first + WORDS - 1];
         }
         return sum;
     }

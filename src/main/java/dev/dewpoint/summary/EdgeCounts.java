@@ -118,15 +118,7 @@ public final class EdgeCounts {
                             Tally tally = new Tally(limit);
                             Runs runs = new Runs();
                             for (int row = from; row < to; row++) {
-                                IntArrayList members = destinations.members(row);
-                                for (int at = 0; at < members.size(); at++) {
-                                    int start = sources.start(members.getInt(at));
-                                    tally.addAll(
-                                            sourceRows,
-                                            sources.pool(),
-                                            start,
-                                            start + sources.size(members.getInt(at)));
-                                }
+                                tally.addNeighbours(destinations.members(row), sources, sourceRows);
                                 send(mail, index, row, tally.drain(runs));
                             }
                             return mail;

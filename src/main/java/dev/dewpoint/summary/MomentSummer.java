@@ -1,5 +1,6 @@
 package dev.dewpoint.summary;
 
+import java.util.ArrayList;
 import dev.dewpoint.graph.Packed;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
@@ -8,7 +9,10 @@ import java.util.function.IntFunction;
 
 /** Computes {@link Moments} in two passes, the mean and then the deviations, which loses no precision. One thread. */
 final class MomentSummer {
-    private final int width;
+    private static final int MAX_BLOCKS = 16;
+
+private final float[][] block = new float[512][];
+private final int width;
     private final double[] means;
     private final double[] squares;
 
@@ -24,32 +28,20 @@ final class MomentSummer {
         filled = new int[width];
     }
 
-    /** Of {@code count} {@link Packed} rows, each of which is asked for twice. */
+    /** Of {@code count} {@link Packed} rows. They are taken in blocks that stay in the cache for the second pass. */
     Moments ofRows(int count, IntFunction<float[]> rows) {
-        int dense = 0;
-        for (int index = 0; index < count; index++) {
-            float[] row = rows.apply(index);
-            if (Packed.isDense(row, width)) {
-                dense++;
-                addDense(row, means);
-            } else {
-                for (int at = 0; at < row.length; at += 2) {
-                    addToMean((int) row[at], row[at + 1], 1);
-                }
+        List<Moments> blocks = new ArrayList<>();
+        for (int first = 0; first < count; first += block.length) {
+            int size = Math.min(block.length, count - first);
+            for (int at = 0; at < size; at++) {
+                block[at] = rows.apply(first + at);
+            }
+            blocks.add(ofBlock(size));
+            if (blocks.size() == MAX_BLOCKS) {
+                blocks = new ArrayList<>(List.of(merge(blocks)));
             }
         }
-        int[] columns = divide(count, dense > 0);
-        for (int index = 0; index < count; index++) {
-            float[] row = rows.apply(index);
-            if (Packed.isDense(row, width)) {
-                addDenseSquares(row, means, squares);
-            } else {
-                for (int at = 0; at < row.length; at += 2) {
-                    addToSquares((int) row[at], row[at + 1], 1, 0);
-                }
-            }
-        }
-        return finish(count, dense, columns);
+        return merge(blocks);
     }
 
     /** Of the union of the rows that {@code parts} describe. */
@@ -71,6 +63,42 @@ final class MomentSummer {
             }
         }
         return finish(count, 0, columns);
+    }
+
+    private Moments ofBlock(int count) {
+        int dense = 0;
+        for (int at = 0; at < count; at++) {
+            // Reads every row's header in one tight loop, so that the cache misses overlap.
+            dense += Packed.isDense(block[at], width) ? 1 : 0;
+        }
+        for (int at = 0; at < count; at++) {
+            if (Packed.isDense(block[at], width)) {
+                addDense(block[at], means);
+            } else {
+                addSparse(block[at]);
+            }
+        }
+        int[] columns = divide(count, dense > 0);
+        for (int at = 0; at < count; at++) {
+            if (Packed.isDense(block[at], width)) {
+                addDenseSquares(block[at], means, squares);
+            } else {
+                addSparseSquares(block[at]);
+            }
+        }
+        return finish(count, dense, columns);
+    }
+
+    private void addSparse(float[] pairs) {
+        for (int at = 0; at < pairs.length; at += 2) {
+            addToMean((int) pairs[at], pairs[at + 1], 1);
+        }
+    }
+
+    private void addSparseSquares(float[] pairs) {
+        for (int at = 0; at < pairs.length; at += 2) {
+            addToSquares((int) pairs[at], pairs[at + 1], 1, 0);
+        }
     }
 
     private static void addDense(float[] row, double[] sums) {

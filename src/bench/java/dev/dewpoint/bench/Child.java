@@ -1,0 +1,79 @@
+package dev.dewpoint.bench;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import java.util.concurrent.TimeUnit;
+import java.io.UncheckedIOException;
+/** A process that a benchmark started, with its output in a log. */
+final class Child implements AutoCloseable {
+    private final Process process;
+    private final Path log;
+    private final long startNanos = System.nanoTime();
+    private long peakBytes;
+
+    Child(Path log, Object... command) throws IOException {
+        this.log = log;
+        process = new ProcessBuilder(Arrays.stream(command).map(Object::toString).toList()).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    }
+
+    /** A main class of the benchmarks, in a JVM of its own. */
+    static Child ofClass(Path log, Class<?> main, Object... args) throws IOException {
+        List<Object> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java"), "-cp", System.getProperty("java.class.path"), main.getName()));
+        command.addAll(List.of(args));
+        return new Child(log, command.toArray());
+    }
+
+    double seconds() {
+        return (System.nanoTime() - startNanos) / 1e9;
+    }
+
+    double cpuSeconds() {
+        return process.info().totalCpuDuration().orElseThrow().toMillis() / 1e3;
+    }
+
+    /** The most resident memory so far, as Linux reports it; 0 elsewhere. */
+    double peakGigabytes() {
+        try (Stream<String> lines = Files.lines(Path.of("/proc/" + process.pid() + "/status"))) {
+            lines.filter(line -> line.startsWith("VmHWM")).forEach(line -> peakBytes = 1024 * Long.parseLong(line.replaceAll("\\D", "")));
+        } catch (IOException | UncheckedIOException e) {
+            // It has ended, and the last reading stands.
+        }
+        return peakBytes / 1e9;
+    }
+
+    /** Waits for it to succeed, and returns how long it ran. */
+    double finish() throws IOException, InterruptedException {
+        while (!process.waitFor(20, TimeUnit.MILLISECONDS)) {
+            peakGigabytes();
+        }
+        double seconds = seconds();
+        checkAlive();
+        return seconds;
+    }
+
+    /** Waits for a text in its output, and returns the time since it started. */
+    double awaitOutput(String text) throws IOException, InterruptedException {
+        while (!Files.readString(log).contains(text)) {
+            checkAlive();
+            Thread.sleep(10);
+        }
+        return seconds();
+    }
+
+    void checkAlive() throws IOException {
+        if (!process.isAlive() && process.exitValue() != 0) {
+            throw new IllegalStateException(Files.readString(log));
+        }
+    }
+
+    @Override
+    public void close() {
+        process.destroy();
+        process.onExit().join();
+    }
+}
