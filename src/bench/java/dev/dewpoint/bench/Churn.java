@@ -1,5 +1,6 @@
 package dev.dewpoint.bench;
 
+import dev.dewpoint.graph.FeatureRows;
 import dev.dewpoint.math.Apportion;
 import dev.dewpoint.graph.Event;
 import dev.dewpoint.kafka.EventSender;
@@ -34,9 +35,9 @@ final class Churn {
             return new Event.Edge(relation, Integer.toString(edges.src()[edge]), Integer.toString(edges.dst()[other]), "", edge == other);
         }
         if (pick < 0.97) {
-            int type = weighted(graph.features().stream().mapToInt(rows -> rows.length).toArray());
-            float[][] rows = graph.features().get(type);
-            return new Event.Node(type, Integer.toString(random.nextInt(rows.length)), rows[random.nextInt(rows.length)], false);
+            int type = weighted(graph.features().stream().mapToInt(FeatureRows::count).toArray());
+            FeatureRows rows = graph.features().get(type);
+            return new Event.Node(type, Integer.toString(random.nextInt(rows.count())), rows.get(random.nextInt(rows.count())), false);
         }
         int[] classes = {random.nextInt(graph.schema().classes().size())};
         return new Event.Label(Integer.toString(random.nextInt(graph.classes().length)), classes, Split.TRAIN, false);

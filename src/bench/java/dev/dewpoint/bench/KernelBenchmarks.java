@@ -40,7 +40,7 @@ public class KernelBenchmarks {
     private final Centroids centroids = new Centroids(matrix(CENTROIDS, Sketch.WIDTH));
     private final Affine projection = new Affine(FEATURES, Sketch.WIDTH);
     private final int[] rows = random.ints(ROWS, 0, ROWS).toArray();
-    private final long[] sketches = random.longs((long) ROWS * Sketch.WORDS).toArray();
+    private final int[] sketches = random.ints((long) ROWS * Sketch.WORDS).toArray();
     private final int[] nearest = new int[ROWS];
 
     /** Two operands and a result. */
@@ -93,13 +93,13 @@ public class KernelBenchmarks {
     public float[] sumSketchesByEights() {
         float[] sum = new float[Sketch.WIDTH];
         for (int first = 0; first < ROWS; first += 8) {
-            Sketch.addAll(sketches, rows, first, first + 8, sum);
+            Sketch.sum(sketches, rows, first, first + 8, sum);
         }
         return sum;
     }
 
     @Benchmark
-    public long[] packSketch() {
+    public int[] packSketch() {
         for (int row = 0; row < ROWS; row++) {
             Sketch.pack(points[row], sketches, row);
         }

@@ -49,12 +49,12 @@ final class Fitter {
         List<int[]> kept =
                 jobs.stream().map(job -> afresh ? new int[0] : survivors(job)).toList();
 
-        List<List<long[]>> samples =
-                jobs.stream().<List<long[]>>map(job -> new ArrayList<>()).toList();
+        List<List<int[]>> samples =
+                jobs.stream().<List<int[]>>map(job -> new ArrayList<>()).toList();
         Mail.join(peers, Parallel.map(jobs.size(), index -> sample(index, jobs.get(index), members.get(index))))
                 .deliver((sender, in) -> {
-                    List<long[]> parts = samples.get(in.index());
-                    long[] words = new long[in.index() * Sketch.WORDS];
+                    List<int[]> parts = samples.get(in.index());
+                    int[] words = new int[in.index() * Sketch.WORDS];
                     in.words(words, 0, words.length);
                     parts.add(words);
                 });
@@ -115,10 +115,10 @@ final class Fitter {
     private Mail sample(int index, Planner.Job job, int[] members) {
         double share = Math.min(1, Math.max(MIN_SAMPLE, (double) SAMPLE_PER_ROW * job.rows()) / job.cell().size);
         int count = (int) Math.ceil(share * members.length);
-        long[] words = embedder.embeddings(job.cell().type).words();
+        int[] words = embedder.embeddings(job.cell().type).words();
         Mail mail = new Mail(peers);
         ByteWriter out = mail.to(index % peers.count()).unsigned(index).unsigned(count);
-        long[] picked = new long[count * Sketch.WORDS];
+        int[] picked = new int[count * Sketch.WORDS];
  for (int at = 0; at < count; at++) {
  int slot = members[(int) ((long) at * members.length / count)];
  System.arraycopy(words, slot * Sketch.WORDS, picked, at * Sketch.WORDS, Sketch.WORDS);
@@ -128,7 +128,7 @@ final class Fitter {
     }
 
     /** Sends the cell's centre, and then its centroids. */
-    private Mail cluster(int index, Planner.Job job, int[] kept, List<long[]> sample) {
+    private Mail cluster(int index, Planner.Job job, int[] kept, List<int[]> sample) {
         Mail mail = new Mail(peers);
         if (index % peers.count() == peers.self()) {
             Cell cell = job.cell();
@@ -146,12 +146,13 @@ final class Fitter {
         return mail;
     }
 
-    private static float[][] unpack(List<long[]> sample) {
+    private static float[][] unpack(List<int[]> sample) {
         List<float[]> points = new ArrayList<>();
-        for (long[] words : sample) {
-            for (int row = 0; row < words.length / Sketch.WORDS; row++) {
+        for (int[] words : sample) {
+            int[] rows = IntStream.range(0, words.length / Sketch.WORDS).toArray();
+for (int row : rows) {
                 float[] point = new float[Sketch.WIDTH];
-                Sketch.unpack(words, row, point);
+                Sketch.unpack(words, rows, row, point);
                 points.add(point);
             }
         }

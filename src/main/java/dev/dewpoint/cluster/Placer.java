@@ -1,5 +1,6 @@
 package dev.dewpoint.cluster;
 
+import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNull;
 
 import dev.dewpoint.embed.Shifts;
@@ -22,7 +23,8 @@ final class Placer {
     /** In a small round a node leaves its row only for one that is this much nearer, in squared distance. */
     private static final float HYSTERESIS = 0.8f;
 
-    private static final double BULK_SHARE = 0.25;
+    private static final double FAR = 0.5;
+private static final double BULK_SHARE = 0.25;
     private static final int GRAIN = 1024;
     private static final int BLOCK = 32;
 
@@ -45,21 +47,17 @@ final class Placer {
 
     /** Gives every shifted node the row that its role and embedding now call for. */
     void follow(Shifts shifts) {
-        int[] slots = new int[shifts.size()];
-        Arrays.setAll(slots, shifts::slot);
-        int[] rows = nearestRows(slots);
-        boolean reluctant = slots.length < BULK_SHARE * nodes.present().cardinality();
+        boolean reluctant = shifts.size() < BULK_SHARE * nodes.present().cardinality();
+ int[] slots = IntStream.range(0, shifts.size()).filter(at -> !reluctant || mayMove(shifts, at)).map(shifts::slot).toArray();
+ int[] rows = nearestRows(slots);
         float[] stalenessById = new float[cells.keyCount()];
         float[] point = new float[Sketch.WIDTH];
-        for (int at = 0; at < slots.length; at++) {
-            int old = membership.rows()[slots[at]];
-            int row = rows[at];
-            if (reluctant
-                    && row != old
-                    && row != Membership.NO_ROW
-                    && old != Membership.NO_ROW
-                    && cells.ofRow(old).role == cells.ofRow(row).role) {
-                Sketch.unpack(embeddings.words(), slots[at], point);
+        for (int at = 0, placed = 0; at < shifts.size(); at++) {
+            int slot = shifts.slot(at);
+            int old = membership.rows()[slot];
+            int row = placed < slots.length && slots[placed] == slot ? rows[placed++] : old;
+            if (reluctant && row != old && roleOf(row) == roleOf(old)) {
+                Sketch.unpack(embeddings.words(), slots, placed - 1, point);
                 row = distance(point, row) < HYSTERESIS * distance(point, old) ? row : old;
             }
             int left = old == Membership.NO_ROW ? -1 : cells.ofRow(old).id;
@@ -67,14 +65,14 @@ final class Placer {
             if (left >= 0) {
                 stalenessById[left] += left == joined ? (float) Math.min(1, shifts.squaredDistance(at)) : 1;
                 // Its row's mean changes even where the node stays.
-                if (nodes.updated().get(slots[at])) {
+                if (nodes.updated().get(slot)) {
                     membership.touchedRows.set(old);
                 }
             }
             if (joined >= 0 && joined != left) {
                 stalenessById[joined] += 1;
             }
-            membership.assign(slots[at], row);
+            membership.assign(slot, row);
         }
         for (int id = 0; id < stalenessById.length; id++) {
             if (stalenessById[id] > 0) {
@@ -111,7 +109,17 @@ final class Placer {
         return nearest;
     }
 
-    private int[] nearestRows(int[] slots) {
+    /** A node that has only drifted a little waits for its cell to be clustered again. */
+private boolean mayMove(Shifts shifts, int at) {
+int slot = shifts.slot(at);
+return shifts.squaredDistance(at) > FAR || Roles.of(schema, nodes, embeddings, slot) != roleOf(membership.rows()[slot]);
+}
+
+private int roleOf(int row) {
+return row == Membership.NO_ROW ? Roles.LEFT_OUT : cells.ofRow(row).role;
+}
+
+private int[] nearestRows(int[] slots) {
         int[] roles = new int[slots.length];
         Arrays.setAll(roles, at -> Roles.of(schema, nodes, embeddings, slots[at]));
         Map<Integer, List<Cell>> byRole = cells.all().stream().collect(Collectors.groupingBy(cell -> cell.role));

@@ -20,7 +20,7 @@ import java.util.Map;
  */
 public final class Embedder {
     static final int HOPS = 2;
-    static final float SQUARED_TOLERANCE = 0.05f;
+    static final float SQUARED_TOLERANCE = 0.1f;
 
     private static final int GRAIN = 512;
 
@@ -121,7 +121,7 @@ public final class Embedder {
                 shifts.add(slot, 1);
             }
         }
-        long[] fresh = new long[present * Sketch.WORDS];
+        int[] fresh = new int[present * Sketch.WORDS];
         new Sketcher(graph, levels, level, type, layout)
                 .sketch(Arrays.copyOf(slots, present), projectors.of(type), fresh);
         for (int at = 0; at < present; at++) {
@@ -139,12 +139,12 @@ public final class Embedder {
 
     /** Updates the mirrors, and adds their shifts to those of the owned nodes. */
     private void share(List<SketchTable> tables, List<BitSet> shifted, List<Shifts> shifts) {
-        long[] received = new long[Sketch.WORDS];
+        int[] received = new int[Sketch.WORDS];
         mirrors.share(
                 shifted,
                 (type, slot, out) -> out.words(tables.get(type).words(), slot * Sketch.WORDS, Sketch.WORDS),
                 (type, slot, in) -> {
-                    long[] words = tables.get(type).words();
+                    int[] words = tables.get(type).words();
                     in.words(received, 0, Sketch.WORDS);
                     float moved = Sketch.squaredDistance(received, 0, words, slot);
                     if (moved > 0) {

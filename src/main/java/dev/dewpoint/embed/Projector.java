@@ -1,5 +1,7 @@
 package dev.dewpoint.embed;
 
+import java.util.function.IntFunction;
+import dev.dewpoint.math.Sketch;
 import dev.dewpoint.math.Affine;
 import java.util.Arrays;
 import dev.dewpoint.io.ByteReader;
@@ -22,21 +24,20 @@ final class Projector {
     
 
     private final int width;
-private final int places;
+private final Layout layout;
     private final long seed;
     private final ColumnScale scale;
     private final float[] offset;
     private final float typicalSquaredNorm;
 
     /** What a row of zeros projects to. A sparse row adds its few differences from that. */
-    private final float[] ofZeros;
+    private final float[] ofZeros = new float[Sketch.WIDTH];
 
     private volatile @Nullable Affine dense;
 
-    private Projector(long seed, ColumnScale scale, float[] offset, float typicalSquaredNorm) {
+    private Projector(Layout layout, long seed, ColumnScale scale, float[] offset, float typicalSquaredNorm) {
         this.width = scale.centres().length;
-        this.places = offset.length;
-this.ofZeros = new float[places];
+        this.layout = layout;
 this.seed = seed;
         this.scale = scale;
         this.offset = offset;
@@ -48,62 +49,57 @@ this.seed = seed;
         }
     }
 
-    static Projector fit(List<float[]> sample, int width, int places, long seed) {
+    static Projector fit(List<float[]> sample, int width, Layout layout, long seed) {
         ColumnScale scale = ColumnScale.fit(sample, width);
-        Projector uncentred = new Projector(seed, scale, new float[places], 1);
+        Projector uncentred = new Projector(layout, seed, scale, new float[Sketch.WIDTH], 1);
         if (sample.isEmpty()) {
             return uncentred;
         }
         float[][] projected = new float[sample.size()][];
-        uncentred.project(sample.toArray(new float[0][]), (values, row) -> projected[row] = Arrays.copyOf(values, places));
+        uncentred.project(sample.size(), sample::get, (values, row) -> projected[row] = values.clone());
         float[] offset = KMeans.mean(projected);
         double[] norms = Arrays.stream(projected).mapToDouble(row -> Centroids.squaredDistance(row, offset)).sorted().toArray();
-        return new Projector(seed, scale, offset, (float) Math.max(1, norms[norms.length / 2]));
+        return new Projector(layout, seed, scale, offset, (float) Math.max(1, norms[norms.length / 2]));
     }
 
     /** Lends {@code sink} the projection of each {@link Packed} row, before {@link #normalise}, with its position. */
-    void project(float[][] rows, ObjIntConsumer<float[]> sink) {
-        float[] ofSparse = new float[places];
-        IntArrayList denseRows = new IntArrayList(rows.length);
-        for (int row = 0; row < rows.length; row++) {
-            if (Packed.isDense(rows[row], width)) {
-                denseRows.add(row);
+    void project(int count, IntFunction<float[]> rows, ObjIntConsumer<float[]> sink) {
+        float[] ofSparse = new float[Sketch.WIDTH];
+        float[][] scaled = new float[Affine.ROWS][];
+        float[][] outputs = new float[Affine.ROWS][Sketch.WIDTH];
+        int[] positions = new int[Affine.ROWS];
+        int waiting = 0;
+        for (int at = 0; at < count; at++) {
+            float[] row = rows.apply(at);
+            if (Packed.isDense(row, width)) {
+                scaled[waiting] = scaled[waiting] == null ? new float[width] : scaled[waiting];
+                scale.apply(row, scaled[waiting]);
+                positions[waiting++] = at;
             } else {
-                sink.accept(projectSparse(rows[row], ofSparse), row);
+                sink.accept(projectSparse(row, ofSparse), at);
             }
-        }
-        if (denseRows.isEmpty()) {
-            return;
-        }
-        Affine map = denseMap();
-        float[][] scaled = new float[Affine.ROWS][width];
-        float[][] outputs = map.newOutputs();
-        for (int first = 0; first < denseRows.size(); first += Affine.ROWS) {
-            int count = Math.min(Affine.ROWS, denseRows.size() - first);
-            for (int at = 0; at < count; at++) {
-                scale.apply(rows[denseRows.getInt(first + at)], scaled[at]);
-            }
-            map.apply(scaled, 0, count, outputs);
-            for (int at = 0; at < count; at++) {
-                sink.accept(outputs[at], denseRows.getInt(first + at));
+            if (waiting == Affine.ROWS || (waiting > 0 && at == count - 1)) {
+                denseMap().apply(scaled, 0, waiting, outputs);
+                while (waiting > 0) {
+                    sink.accept(outputs[--waiting], positions[waiting]);
+                }
             }
         }
     }
 
     /** Adds a typical row with the length 1, and any other with 0 to 1.41, in the order of their magnitudes. */
-    void normalise(float[] projected, float[] into) {
-        Vectors.addScaled(offset, Layout.KEEP, -1, 0, places, projected);
-        float squaredNorm = Vectors.squaredNorm(projected, 0, places);
-        float factor = (float) Math.sqrt(2 / (squaredNorm + typicalSquaredNorm));
-        Vectors.addScaled(projected, Layout.KEEP, factor, 0, places, into);
+    void normalise(float[] projected, float[] into, float[] scratch) {
+        Vectors.addScaled(offset, layout.featurePart, -1, projected);
+        float squaredNorm = Vectors.squaredNorm(projected, layout.featurePart, scratch);
+        Vectors.addScaled(projected, layout.featurePart, (float) Math.sqrt(2 / (squaredNorm + typicalSquaredNorm)), into);
     }
 
     void write(ByteWriter out) {
         out.floats(scale.centres()).floats(scale.factors()).floats(offset).unsigned(Float.floatToIntBits(typicalSquaredNorm));
     }
 
-    static Projector read(ByteReader in, long seed) {
-        return new Projector(seed, new ColumnScale(in.floats(), in.floats()), in.floats(), Float.intBitsToFloat(in.index()));
+    static Projector read(ByteReader in, Layout layout, long seed) {
+        return new Projector(layout, seed, new ColumnScale(in.floats(), in.floats()), in.floats(), Float.intBitsToFloat(in.index()));
     }
 
     private float[] projectSparse(float[] pairs, float[] into) {
@@ -117,7 +113,7 @@ this.seed = seed;
 
     private void addColumn(int column, float value, float[] into) {
         long bits = HashCommon.murmurHash3(seed + column);
-        for (int block = 0; block < places; block += Layout.BLOCK, bits >>>= 8) {
+        for (int block = 0; block < layout.features; block += Layout.BLOCK, bits >>>= 8) {
             into[block + ((int) bits >> 1 & (Layout.BLOCK - 1))] += value * Layout.sign(bits, 0);
         }
     }
@@ -126,11 +122,11 @@ this.seed = seed;
     private Affine denseMap() {
         Affine map = dense;
         if (map == null) {
-            map = new Affine(width, places);
+            map = new Affine(width, Sketch.WIDTH);
             for (int column = 0; column < width; column++) {
-                float[] weights = new float[places];
+                float[] weights = new float[Sketch.WIDTH];
                 addColumn(column, 1, weights);
-                for (int place = 0; place < places; place++) {
+                for (int place = 0; place < Sketch.WIDTH; place++) {
                     map.setWeight(column, place, weights[place]);
                 }
             }

@@ -73,7 +73,7 @@ final class Projectors extends Table {
         NodeTable nodes = graph.nodes(type);
         int[] slots = Bits.toArray(nodes.present());
         double stride = Math.max(1, (double) population / SAMPLE_ROWS);
-        SplittableRandom random = new SplittableRandom(Seeds.mix(layout.seed(), type));
+        SplittableRandom random = new SplittableRandom(Seeds.mix(layout.seed, type));
         for (double from = 0; from < slots.length; from += stride) {
             int pick = (int) (from + random.nextDouble() * stride);
             if (pick < slots.length) {
@@ -83,11 +83,11 @@ final class Projectors extends Table {
     }
 
     private Projector fit(int type, List<float[]> sample) {
-        return Projector.fit(sample, graph.schema().type(type).width(), layout.features(), seedOf(type));
+        return Projector.fit(sample, graph.schema().type(type).width(), layout, seedOf(type));
     }
 
     private long seedOf(int type) {
-        return Seeds.mix(layout.seed(), graph.schema().type(type).name());
+        return Seeds.mix(layout.seed, graph.schema().type(type).name());
     }
 
     @Override
@@ -110,6 +110,6 @@ final class Projectors extends Table {
     @Override
     protected void readEntry(int type, ByteReader in) {
         allowance[type] = in.unsigned();
-        projectors[type] = Projector.read(in, seedOf(type));
+        projectors[type] = Projector.read(in, layout, seedOf(type));
     }
 }

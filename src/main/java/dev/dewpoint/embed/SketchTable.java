@@ -11,11 +11,11 @@ import java.util.BitSet;
 
 /** A {@link Sketch} for every slot of one node type; zero for a node that does not exist. */
 public final class SketchTable extends Table {
-    private long[] words = {};
+    private int[] words = {};
     private int size;
 
     /** The array that holds the sketches. A new round may replace it. */
-    public long[] words() {
+    public int[] words() {
         return words;
     }
 

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class EpochLoop {
     /** A new base follows once the deltas are this many times its size. */
-    private static final int DELTAS_PER_BASE = 2;
+    private static final int DELTAS_PER_BASE = 4;
 
     /** A generous size for a manifest, so that even empty deltas lead to a new base in the end. */
     private static final int MANIFEST_BYTES = 2048;

@@ -9,12 +9,14 @@ import org.jspecify.annotations.Nullable;
 /** Decides, on shard 0, when a round starts and how much input it takes. */
 final class Pacer {
     /** A burst of events is taken to be over after this long without more. */
-    private static final long QUIET_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+    private static final long QUIET_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
     private static final long MAX_BURST_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     /** Under a backlog, the time between epochs is this many times their length, so that reading gets the most. */
-    private static final int BACKLOG_REST = 3;
+    private static final int BACKLOG_REST = 2;
+
+private static final long MAX_REST_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     /** A round takes at most as many events as came before it, within these bounds. So snapshots keep coming. */
     private static final long MIN_ROUND_EVENTS = 1 << 20;
@@ -44,7 +46,7 @@ final class Pacer {
             boolean idle = !hasNews(now(), applied);
             link.awaitInput(input -> hasNews(input, applied), Long.MAX_VALUE);
             burstEndNanos = System.nanoTime() + (idle ? Math.min(intervalNanos, MAX_BURST_NANOS) : 0);
-            link.awaitInput(input -> !input.backlog(), untilRested(BACKLOG_REST * workNanos));
+            link.awaitInput(input -> !input.backlog(), untilRested(Math.min(BACKLOG_REST * workNanos, MAX_REST_NANOS)));
         }
         started = true;
         long[] cut = cutAfterLull(applied);

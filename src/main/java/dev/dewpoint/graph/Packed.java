@@ -1,5 +1,6 @@
 package dev.dewpoint.graph;
 
+import org.jspecify.annotations.Nullable;
 import java.util.Arrays;
 
 /**
@@ -18,10 +19,16 @@ public final class Packed {
 
     /** Packs {@code width} values that start at {@code from}. */
     public static float[] of(float[] values, int from, int width) {
+        float[] pairs = sparse(values, from, width);
+        return pairs == null ? Arrays.copyOfRange(values, from, from + width) : pairs;
+    }
+
+    /** The same, but null where the row is dense. */
+    public static float @Nullable [] sparse(float[] values, int from, int width) {
         int filled = 0;
         for (int at = from; at < from + width; at++) {
             if (values[at] != 0 && 2 * ++filled >= width) {
-                return Arrays.copyOfRange(values, from, from + width);
+return null;
             }
         }
         float[] pairs = new float[2 * filled];

@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A graph held at once, as files give it. A node's id is its row number.
  *
- * @param features per type and node, {@link Packed}
+ * @param features per type
  * @param edges per relation; a repeated edge is a parallel one
  * @param classes per target node, ascending
  * @param splits per target node, null where it is unlabelled
  */
 public record WholeGraph(
         Schema schema,
-        List<float[][]> features,
+        List<FeatureRows> features,
         List<Edges> edges,
         int[][] classes,
         @Nullable Split[] splits) {
@@ -27,7 +27,7 @@ public record WholeGraph(
     }
 
     public long eventCount() {
-        return features.stream().mapToLong(rows -> rows.length).sum()
+        return features.stream().mapToLong(FeatureRows::count).sum()
                 + edges.stream().mapToLong(list -> list.src().length).sum()
                 + Arrays.stream(splits).filter(Objects::nonNull).count();
     }
@@ -35,9 +35,9 @@ public record WholeGraph(
     /** The events that build this graph. */
     public void forEachEvent(Consumer<Event> sink) {
         for (int type = 0; type < features.size(); type++) {
-            float[][] rows = features.get(type);
-            for (int row = 0; row < rows.length && !schema.type(type).implicit(); row++) {
-                sink.accept(new Event.Node(type, Integer.toString(row), rows[row], false));
+            FeatureRows rows = features.get(type);
+            for (int row = 0; row < rows.count() && !schema.type(type).implicit(); row++) {
+                sink.accept(new Event.Node(type, Integer.toString(row), rows.get(row), false));
             }
         }
         for (int relation = 0; relation < edges.size(); relation++) {

@@ -1,5 +1,6 @@
 package dev.dewpoint.input;
 
+import dev.dewpoint.graph.FeatureRows;
 import dev.dewpoint.graph.Schema;
 import dev.dewpoint.graph.WholeGraph;
 import dev.dewpoint.io.Refusal;
@@ -19,8 +20,8 @@ public final class Conformer {
         }
         int[] types =
                 own.types().stream().mapToInt(type -> typeIn(schema, type)).toArray();
-        List<float[][]> features =
-                new ArrayList<>(Collections.nCopies(schema.types().size(), new float[0][]));
+        List<FeatureRows> features =
+                new ArrayList<>(Collections.nCopies(schema.types().size(), FeatureRows.featureless(0)));
         for (int type = 0; type < types.length; type++) {
             features.set(types[type], graph.features().get(type));
         }

@@ -1,5 +1,6 @@
 package dev.dewpoint.input;
 
+import dev.dewpoint.graph.FeatureRows;
 import dev.dewpoint.graph.Packed;
 import dev.dewpoint.graph.Schema;
 import dev.dewpoint.graph.SchemaTree;
@@ -36,7 +37,7 @@ final class GraphFileReader {
     private final TensorReader file;
     private final Tree metadata;
     private final List<Schema.NodeType> types = new ArrayList<>();
-    private final List<float[][]> features = new ArrayList<>();
+    private final List<FeatureRows> features = new ArrayList<>();
     private final List<Schema.Relation> relations = new ArrayList<>();
 
     private GraphFileReader(TensorReader file) {
@@ -74,7 +75,7 @@ final class GraphFileReader {
                 SchemaTree.typeIndex(metadata.get("target"), names),
                 SchemaTree.classes(metadata.get("classes")),
                 metadata.get("multilabel").or(false).flag());
-        int[][] classes = readClasses(schema, features.get(schema.target()).length);
+        int[][] classes = readClasses(schema, features.get(schema.target()).count());
         WholeGraph graph = new WholeGraph(schema, features, edges, classes, readSplits(schema, classes));
         progress.report("Reading", 1, 1);
         return graph;
@@ -98,36 +99,44 @@ final class GraphFileReader {
             features.add(readRows(x));
         } else {
             Tree count = x == null ? metadata.get("num_nodes").get(name) : new Tree("x/" + name, x.side(0));
-            float[][] rows = new float[(int) count.whole(0, MAX_COUNTED_NODES)][];
-            Arrays.fill(rows, Packed.EMPTY);
-            features.add(rows);
+            features.add(FeatureRows.featureless((int) count.whole(0, MAX_COUNTED_NODES)));
         }
         types.add(new Schema.NodeType(name, width, false));
     }
 
-    private static float[][] readRows(TensorReader.Tensor matrix) {
+    /** Checks every row. Sparse ones are kept; dense ones stay in the file, which saves filling as much memory again. */
+    private static FeatureRows readRows(TensorReader.Tensor matrix) {
         int width = matrix.side(1);
         int blockRows = Math.max(1, BLOCK_VALUES / width);
-        float[][] rows = new float[matrix.side(0)][];
-        Parallel.ranges(rows.length, blockRows * BLOCKS_PER_TASK, (from, to) -> {
+        float[] @Nullable [] sparse = new float[matrix.side(0)][];
+        Parallel.ranges(sparse.length, blockRows * BLOCKS_PER_TASK, (from, to) -> {
             float[] block = new float[blockRows * width];
             for (int first = from; first < to; first += blockRows) {
                 int count = Math.min(blockRows, to - first);
                 matrix.readFloats((long) first * width, block, count * width);
                 for (int at = 0; at < count; at++) {
-                    rows[first + at] = Packed.of(block, at * width, width);
-                    if (!isFinite(rows[first + at])) {
+                    float[] pairs = Packed.sparse(block, at * width, width);
+                    sparse[first + at] = pairs;
+                    if (pairs == null ? !isFinite(block, at * width, width) : !isFinite(pairs, 0, pairs.length)) {
                         throw matrix.refusal("row " + (first + at) + " has a value that is not finite");
                     }
                 }
             }
         });
-        return rows;
+        TensorReader.Tensor mapped = matrix.mapped();
+        return new FeatureRows(sparse.length, row -> {
+            float[] values = sparse[row];
+            if (values == null) {
+                values = new float[width];
+                mapped.readFloats((long) row * width, values, width);
+            }
+            return values;
+        });
     }
 
-    private static boolean isFinite(float[] values) {
-        for (float value : values) {
-            if (!Float.isFinite(value)) {
+    private static boolean isFinite(float[] values, int from, int count) {
+        for (int at = from; at < from + count; at++) {
+            if (!Float.isFinite(values[at])) {
                 return false;
             }
         }
@@ -159,8 +168,8 @@ final class GraphFileReader {
                 file.get("edge_index/" + path, Dtype.I64, Dtype.I32).shaped(2, -1);
         int count = index.side(1);
         return new WholeGraph.Edges(
-                index.readInts(0, count, 0, features.get(relation.from()).length - 1),
-                index.readInts(count, count, 0, features.get(relation.to()).length - 1));
+                index.readInts(0, count, 0, features.get(relation.from()).count() - 1),
+                index.readInts(count, count, 0, features.get(relation.to()).count() - 1));
     }
 
     private int[][] readClasses(Schema schema, int nodes) {
@@ -177,17 +186,18 @@ final class GraphFileReader {
             Arrays.setAll(classes, node -> single[indices[node] + 1]);
             return classes;
         }
-        float[][] rows = readRows(y.shaped(nodes, classCount));
+        FeatureRows rows = readRows(y.shaped(nodes, classCount));
         IntArrayList found = new IntArrayList();
         for (int node = 0; node < nodes; node++) {
             found.clear();
-            for (int entry = 0; entry < Packed.entries(rows[node], classCount); entry++) {
-                float share = Packed.value(rows[node], classCount, entry);
+float[] row = rows.get(node);
+            for (int entry = 0; entry < Packed.entries(row, classCount); entry++) {
+                float share = Packed.value(row, classCount, entry);
                 if (share != 0 && (share != 1 || (!found.isEmpty() && !schema.multilabel()))) {
                     throw y.refusal("row " + node + " must be "
                             + (schema.multilabel() ? "zeros and ones" : "zeros with at most one 1"));
                 } else if (share != 0) {
-                    found.add(Packed.column(rows[node], classCount, entry));
+                    found.add(Packed.column(row, classCount, entry));
                 }
             }
             classes[node] = found.size() == 1 ? single[found.getInt(0) + 1] : found.toIntArray();

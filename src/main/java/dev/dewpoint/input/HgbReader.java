@@ -1,5 +1,6 @@
 package dev.dewpoint.input;
 
+import dev.dewpoint.graph.FeatureRows;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -134,7 +135,7 @@ final class HgbReader {
         Schema schema =
                 new Schema(List.copyOf(types), List.copyOf(relations), target, SchemaTree.classes(names), multilabel);
         return new WholeGraph(
-                schema, rows.stream().map(list -> list.toArray(new float[0][])).toList(), edges, classes, splits);
+                schema, rows.stream().map(FeatureRows::of).toList(), edges, classes, splits);
     }
 
     private Node node(HgbLine line) {

@@ -67,8 +67,8 @@ public final class ByteReader {
         return values;
     }
 
-    public void words(long[] into, int from, int count) {
-        claim(count * Long.BYTES).asLongBuffer().get(into, from, count);
+    public void words(int[] into, int from, int count) {
+        claim(count * Integer.BYTES).asIntBuffer().get(into, from, count);
     }
 
     public int[] indices() {

@@ -68,8 +68,8 @@ public final class ByteWriter {
     }
 
     /** Writes a run whose length the reader knows. */
-    public ByteWriter words(long[] values, int from, int count) {
-        claim(count * Long.BYTES).asLongBuffer().put(values, from, count);
+    public ByteWriter words(int[] values, int from, int count) {
+        claim(count * Integer.BYTES).asIntBuffer().put(values, from, count);
         return this;
     }
 

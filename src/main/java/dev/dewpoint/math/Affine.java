@@ -8,14 +8,13 @@ import jdk.incubator.vector.VectorSpecies;
 /**
  * The map {@code row -> row x weights + bias}, for many rows at once. It is the one dense kernel: it projects features,
  * and scores points against centroids. Every output is summed in the order of its inputs, at any vector length.
- *
- * <p>Keep to one species: Java 17 boxes vectors once it has seen two. The launcher names the methods ending in Kernel.
+ 
  */
 public final class Affine {
     /** Rows are multiplied this many at a time, so that each load of weights is used as often. */
     public static final int ROWS = 4;
 
-    private static final VectorSpecies<Float> SPECIES = FloatVector.SPECIES_PREFERRED;
+    private static final VectorSpecies<Float> SPECIES = Vectors.FLOATS;
     private static final int LANES = SPECIES.length();
     private static final int PANEL = 2 * LANES;
 

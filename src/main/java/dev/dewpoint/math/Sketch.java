@@ -1,98 +1,87 @@
 package dev.dewpoint.math;
 
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.VectorSpecies;
 /**
- * A row of {@link #WIDTH} values from -1 to 1, kept as signed bytes, eight to a long. Sums add four 16-bit lanes of a
- * long at once. The Vector API would be somewhat faster in the end, but takes longer to compile than a small graph does
- * to condense.
+ * A row of {@link #WIDTH} values from -1 to 1, kept as signed bytes, four to an int. Value {@code 16 k + i} is byte
+ * {@code k} of int {@code i}, so shifts alone unpack a vector of ints.
  */
 public final class Sketch {
     public static final int WIDTH = 64;
-    public static final int WORDS = WIDTH / Long.BYTES;
+    public static final int WORDS = WIDTH / 4;
 
     /** The value that serves as a flag. A sum of sketches is positive there if any of them is marked. */
     public static final int MARK = WIDTH - 1;
 
+    private static final VectorSpecies<Float> FLOATS = Vectors.FLOATS;
+    private static final VectorSpecies<Integer> INTS = IntVector.SPECIES_PREFERRED;
+    private static final int LANES = Vectors.LANES;
     private static final float LEVELS = 127;
 
-    /** Adding this leaves a small float's nearest integer in the low bits. */
+    /** Adding this leaves a float's nearest integer, up to 2^22, in the low bits. Java 17 has no vector cast for that. */
     private static final float ROUNDER = 0x1.8p23f;
 
-    /** Turns each signed byte into an unsigned one that is 128 more. */
-    private static final long BIAS = 0x8080808080808080L;
+    private static final int ROUNDER_BITS = Float.floatToRawIntBits(ROUNDER);
 
-    private static final long EVEN_BYTES = 0x00FF00FF00FF00FFL;
-
-    /** This many bytes fit in a lane. */
-    private static final int RUN = 256;
+    /** The sum of this many bytes is within the range of {@link #ROUNDER}. */
+    private static final int RUN = 1 << 14;
 
     private Sketch() {}
 
-    /** Adds the sketches {@code table[rows[from..to)]} to {@code into}. */
-    public static void addAll(long[] table, int[] rows, int from, int to, float[] into) {
+    /** Sets {@code into} to the sum of the sketches {@code table[rows[from..to)]}, of which there is at least one. */
+    public static void sum(int[] table, int[] rows, int from, int to, float[] into) {
         for (int start = from; start < to; start += RUN) {
-            for (int word = 0; word < WORDS; word += 4) {
-                addFourWords(table, word, rows, start, Math.min(to, start + RUN), into);
+            for (int word = 0; word < WORDS; word += LANES) {
+                sumKernel(table, word, rows, start, Math.min(to, start + RUN), start == from ? Vectors.ZEROS : into, into);
             }
         }
     }
 
-    public static void unpack(long[] table, int row, float[] into) {
-        for (int word = 0; word < WORDS; word++) {
-            long bytes = table[row * WORDS + word];
-            for (int at = 0; at < Long.BYTES; at++) {
-                into[word * Long.BYTES + at] = (byte) (bytes >> (8 * at)) * (1 / LEVELS);
-            }
-        }
+    /** Unpacks the sketch {@code table[rows[at]]}. */
+    public static void unpack(int[] table, int[] rows, int at, float[] into) {
+        sum(table, rows, at, at + 1, into);
     }
 
     /** Unpacks the sketches {@code table[rows[from..to)]} into the first rows of {@code into}. */
-    public static void unpack(long[] table, int[] rows, int from, int to, float[][] into) {
+    public static void unpack(int[] table, int[] rows, int from, int to, float[][] into) {
         // The result has to go somewhere, and this place is overwritten next.
         into[0][0] = (float) prefetch(table, rows, from, to);
         for (int at = from; at < to; at++) {
-            unpack(table, rows[at], into[at - from]);
+            unpack(table, rows, at, into[at - from]);
         }
     }
 
-    public static void pack(float[] values, long[] table, int row) {
-        for (int word = 0; word < WORDS; word++) {
-            long bytes = 0;
-            for (int at = 0; at < Long.BYTES; at++) {
-                int level = Float.floatToRawIntBits(values[word * Long.BYTES + at] * LEVELS + ROUNDER) - Float.floatToRawIntBits(ROUNDER);
-                bytes |= (Math.max(-127, Math.min(127, level)) & 0xFFL) << (8 * at);
-            }
-            table[row * WORDS + word] = bytes;
+    public static void pack(float[] values, int[] table, int row) {
+        for (int word = 0; word < WORDS; word += LANES) {
+            packKernel(values, word, table, row * WORDS + word);
         }
     }
 
-    public static float squaredDistance(long[] table, int row, long[] otherTable, int otherRow) {
+    public static float squaredDistance(int[] table, int row, int[] otherTable, int otherRow) {
         int sum = 0;
-        for (int word = 0; word < WORDS; word++) {
-            long one = table[row * WORDS + word];
-            long other = otherTable[otherRow * WORDS + word];
-            for (int at = 0; at < Long.BYTES; at++) {
-                int gap = (byte) (one >> (8 * at)) - (byte) (other >> (8 * at));
-                sum += gap * gap;
-            }
+        for (int word = 0; word < WORDS; word += LANES) {
+            sum += distanceKernel(table, row * WORDS + word, otherTable, otherRow * WORDS + word);
         }
         return sum / (LEVELS * LEVELS);
     }
 
-    public static boolean isMarked(long[] table, int row) {
-        return table[row * WORDS + WORDS - 1] >>> 56 != 0;
+    public static boolean isMarked(int[] table, int row) {
+        return table[row * WORDS + WORDS - 1] >>> 24 != 0;
     }
 
     /** Sets the value at {@link #MARK}, which must be zero, to the least positive one. */
-    public static void mark(long[] table, int row) {
-        table[row * WORDS + WORDS - 1] |= 1L << 56;
+    public static void mark(int[] table, int row) {
+        table[row * WORDS + WORDS - 1] |= 1 << 24;
     }
 
     /**
      * Pulls the sketches {@code table[rows[from..to)]} into the cache. Java has no prefetch, but in a loop this tight the
      * misses overlap. The caller must keep the result, or the compiler drops the loads.
      */
-    public static long prefetch(long[] table, int[] rows, int from, int to) {
-        long sum = 0;
+    public static int prefetch(int[] table, int[] rows, int from, int to) {
+        int sum = 0;
         for (int at = from; at < to; at++) {
             int first = rows[at] * WORDS;
             sum += table[first] + table[first + WORDS - 1];
@@ -100,42 +89,49 @@ public final class Sketch {
         return sum;
     }
 
-    private static void addFourWords(long[] table, int word, int[] rows, int from, int to, float[] into) {
-        long evenA = 0;
-        long evenB = 0;
-        long evenC = 0;
-        long evenD = 0;
-        
-        long oddA = 0;
-        long oddB = 0;
-        long oddC = 0;
-        long oddD = 0;
+    private static void sumKernel(int[] table, int word, int[] rows, int from, int to, float[] base, float[] into) {
+        IntVector first = IntVector.broadcast(INTS, ROUNDER_BITS);
+        IntVector second = first;
+        IntVector third = first;
+        IntVector fourth = first;
         for (int at = from; at < to; at++) {
-            int first = rows[at] * WORDS + word;
-            long a = table[first] ^ BIAS;
-            long b = table[first + 1] ^ BIAS;
-            long c = table[first + 2] ^ BIAS;
-            long d = table[first + 3] ^ BIAS;
-            evenA += a & EVEN_BYTES;
-            evenB += b & EVEN_BYTES;
-            evenC += c & EVEN_BYTES;
-            evenD += d & EVEN_BYTES;
-            oddA += (a >>> 8) & EVEN_BYTES;
-            oddB += (b >>> 8) & EVEN_BYTES;
-            oddC += (c >>> 8) & EVEN_BYTES;
-            oddD += (d >>> 8) & EVEN_BYTES;
+            IntVector packed = IntVector.fromArray(INTS, table, rows[at] * WORDS + word);
+            first = first.add(byteOf(packed, 0));
+            second = second.add(byteOf(packed, 1));
+            third = third.add(byteOf(packed, 2));
+            fourth = fourth.add(byteOf(packed, 3));
         }
-        int bias = 128 * (to - from);
-        addLanes(evenA, oddA, bias, into, word * Long.BYTES);
-        addLanes(evenB, oddB, bias, into, (word + 1) * Long.BYTES);
-        addLanes(evenC, oddC, bias, into, (word + 2) * Long.BYTES);
-        addLanes(evenD, oddD, bias, into, (word + 3) * Long.BYTES);
+        store(first, base, into, word);
+        store(second, base, into, word + WORDS);
+        store(third, base, into, word + 2 * WORDS);
+        store(fourth, base, into, word + 3 * WORDS);
     }
 
-    private static void addLanes(long even, long odd, int bias, float[] into, int at) {
-        for (int lane = 0; lane < 4; lane++) {
-            into[at + 2 * lane] += ((char) (even >> (16 * lane)) - bias) * (1 / LEVELS);
-            into[at + 2 * lane + 1] += ((char) (odd >> (16 * lane)) - bias) * (1 / LEVELS);
-        }
+    private static void packKernel(float[] values, int word, int[] table, int at) {
+        level(values, word, 0).or(level(values, word, 1)).or(level(values, word, 2)).or(level(values, word, 3)).intoArray(table, at);
+    }
+
+    private static int distanceKernel(int[] table, int at, int[] otherTable, int otherAt) {
+        IntVector one = IntVector.fromArray(INTS, table, at);
+        IntVector other = IntVector.fromArray(INTS, otherTable, otherAt);
+        return squaredGap(one, other, 0).add(squaredGap(one, other, 1)).add(squaredGap(one, other, 2)).add(squaredGap(one, other, 3)).reduceLanes(VectorOperators.ADD);
+    }
+
+    private static IntVector byteOf(IntVector packed, int part) {
+        return packed.lanewise(VectorOperators.LSHL, 24 - 8 * part).lanewise(VectorOperators.ASHR, 24);
+    }
+
+    private static void store(IntVector rounded, float[] base, float[] into, int at) {
+        rounded.reinterpretAsFloats().sub(ROUNDER).mul(1 / LEVELS).add(FloatVector.fromArray(FLOATS, base, at)).intoArray(into, at);
+    }
+
+    private static IntVector level(float[] values, int word, int part) {
+        IntVector rounded = FloatVector.fromArray(FLOATS, values, word + part * WORDS).mul(LEVELS).add(ROUNDER).reinterpretAsInts();
+        return rounded.max(ROUNDER_BITS - 127).min(ROUNDER_BITS + 127).and(0xFF).lanewise(VectorOperators.LSHL, 8 * part);
+    }
+
+    private static IntVector squaredGap(IntVector one, IntVector other, int part) {
+        IntVector gap = byteOf(one, part).sub(byteOf(other, part));
+        return gap.mul(gap);
     }
 }

@@ -1,7 +1,18 @@
 package dev.dewpoint.math;
 
-/** Arithmetic on short rows of floats, in loops that the compiler vectorises or pipelines. */
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorSpecies;
+/**
+ * Arithmetic on unpacked sketches. A {@code mask} has 1 or -1 for the values that take part, and 0 for the others.
+ *
+ * <p>All kernels keep to the preferred species, as Java 17 boxes vectors once it has seen two. The launcher has every
+ * method whose name ends in Kernel compiled early and on its own.
+ */
 public final class Vectors {
+    static final VectorSpecies<Float> FLOATS = FloatVector.SPECIES_PREFERRED;
+    static final int LANES = FLOATS.length();
+    static final float[] ZEROS = new float[Sketch.WIDTH];
+
     private Vectors() {}
 
     public static void add(float[] values, float[] into) {
@@ -10,25 +21,35 @@ public final class Vectors {
         }
     }
 
-    /** {@code into += factor * signs * values}, over {@code [from, to)}. */
-    public static void addScaled(float[] values, float[] signs, float factor, int from, int to, float[] into) {
-        for (int at = from; at < to; at++) {
-            into[at] += factor * signs[at] * values[at];
+    /** {@code into += factor * mask * values}. */
+    public static void addScaled(float[] values, float[] mask, float factor, float[] into) {
+        addScaledKernel(values, mask, factor, into);
+    }
+
+    /** {@code scratch} is as wide as a sketch. */
+    public static float squaredNorm(float[] values, float[] mask, float[] scratch) {
+        // reduceLanes may add in one order before a method is compiled and in another after, which would change results.
+        squaresKernel(values, mask, scratch);
+        float sum = 0;
+        for (int lane = 0; lane < LANES; lane += 4) {
+            sum += (scratch[lane] + scratch[lane + 1]) + (scratch[lane + 2] + scratch[lane + 3]);
+        }
+        return sum;
+    }
+
+    private static void addScaledKernel(float[] values, float[] mask, float factor, float[] into) {
+        for (int at = 0; at < Sketch.WIDTH; at += LANES) {
+            FloatVector scaled = FloatVector.fromArray(FLOATS, mask, at).mul(factor).mul(FloatVector.fromArray(FLOATS, values, at));
+            scaled.add(FloatVector.fromArray(FLOATS, into, at)).intoArray(into, at);
         }
     }
 
-    /** The squared length of {@code [from, to)}, which must be a multiple of 4 long. */
-    public static float squaredNorm(float[] values, int from, int to) {
-        float first = 0;
-        float second = 0;
-        float third = 0;
-        float fourth = 0;
-        for (int at = from; at < to; at += 4) {
-            first += values[at] * values[at];
-            second += values[at + 1] * values[at + 1];
-            third += values[at + 2] * values[at + 2];
-            fourth += values[at + 3] * values[at + 3];
+    private static void squaresKernel(float[] values, float[] mask, float[] into) {
+        FloatVector sums = FloatVector.zero(FLOATS);
+        for (int at = 0; at < Sketch.WIDTH; at += LANES) {
+            FloatVector next = FloatVector.fromArray(FLOATS, values, at).mul(FloatVector.fromArray(FLOATS, mask, at));
+            sums = sums.add(next.mul(next));
         }
-        return (first + second) + (third + fourth);
+        sums.intoArray(into, 0);
     }
 }

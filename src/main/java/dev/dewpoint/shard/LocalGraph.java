@@ -154,17 +154,16 @@ public final class LocalGraph {
             edges(index)
                     .load(
                             graph.edges().get(index),
-                            graph.features().get(relation.from()).length,
-                            graph.features().get(relation.to()).length);
+                            graph.features().get(relation.from()).count(),
+                            graph.features().get(relation.to()).count());
         });
         for (int type = 0; type < typeCount(); type++) {
-            float[][] rows = graph.features().get(type);
-            nodes(type).number(rows.length);
-            for (int slot = 0; slot < rows.length; slot++) {
-                if (!schema.type(type).implicit() || degree(type, slot) > 0) {
-                    nodes(type).setFeatures(slot, rows[slot]);
-                }
+            BitSet existing = new BitSet();
+            existing.set(0, graph.features().get(type).count());
+            for (int slot = 0; slot < existing.length() && schema.type(type).implicit(); slot++) {
+                existing.set(slot, degree(type, slot) > 0);
             }
+            nodes(type).load(graph.features().get(type), existing);
         }
         for (int slot = 0; slot < graph.splits().length; slot++) {
             if (graph.splits()[slot] == Split.TRAIN) {

@@ -1,5 +1,6 @@
 package dev.dewpoint.shard;
 
+import dev.dewpoint.graph.FeatureRows;
 import static java.util.Objects.requireNonNull;
 
 import dev.dewpoint.graph.IdentityCode;
@@ -24,7 +25,8 @@ public final class NodeTable extends Table {
     private final BitSet present = new BitSet();
     private float[] @Nullable [] features = {};
     private int[] @Nullable [] labels = {};
-    private int size;
+    private @Nullable FeatureRows loaded;
+private int size;
     private int firstFree;
     private long storedFloats;
 
@@ -47,7 +49,7 @@ public final class NodeTable extends Table {
 
     /** How long an array by slot should be. */
     public int capacity() {
-        return features.length;
+        return Math.max(size, features.length);
     }
 
     /** The slot of {@code id}, or -1. */
@@ -76,7 +78,10 @@ public final class NodeTable extends Table {
 
     /** The {@link Packed} features of a present node. */
     public float[] features(int slot) {
-        return type.featureless() ? IdentityCode.of(id(slot)) : requireNonNull(features[slot]);
+        if (type.featureless()) {
+return IdentityCode.of(id(slot));
+}
+return loaded == null ? requireNonNull(features[slot]) : loaded.get(slot);
     }
 
     /** The classes of a training node; null for any other. */
@@ -120,11 +125,13 @@ public final class NodeTable extends Table {
         }
     }
 
-    /** Makes room for the nodes of a file. Their ids are their slots, so none is stored, and none can be looked up. */
-    void number(int count) {
-        size = count;
-        features = new float[count][];
-    }
+    /** Takes the nodes of a file. Their ids are their slots, so none is stored, and none can be looked up. */
+    void load(FeatureRows rows, BitSet existing) {
+loaded = rows;
+size = rows.count();
+present.or(existing);
+updated.or(existing);
+}
 
     boolean isFree(int slot) {
         return free.get(slot);

@@ -24,7 +24,10 @@ public final class TensorReader {
     private static final ThreadLocal<ByteBuffer> BLOCKS =
             ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(BLOCK_BYTES));
 
-    private final Source source;
+    private static final int WINDOW_SHIFT = 30;
+
+private final Source source;
+private final Source mappedSource;
     private final Tree header;
     private final long dataStart;
     private final long size;
@@ -34,7 +37,8 @@ public final class TensorReader {
         ByteBuffer read(long position, int length);
     }
 
-    private TensorReader(Source source, long size) {
+    private TensorReader(Source source, Source mappedSource, long size) {
+this.mappedSource = mappedSource;
         this.source = source;
         this.size = size;
         long headerBytes = size < Long.BYTES ? -1 : source.read(0, Long.BYTES).getLong();
@@ -50,14 +54,20 @@ public final class TensorReader {
     }
 
     public static TensorReader of(byte[] bytes) {
-        return new TensorReader(
-                (position, length) ->
-                        ByteBuffer.wrap(bytes, (int) position, length).order(ByteOrder.LITTLE_ENDIAN),
-                bytes.length);
+        Source source = (position, length) -> ByteBuffer.wrap(bytes, (int) position, length).order(ByteOrder.LITTLE_ENDIAN);
+        return new TensorReader(source, source, bytes.length);
     }
 
     public static TensorReader of(FileChannel channel) throws IOException {
-        return new TensorReader((position, length) -> readBlock(channel, position, length), channel.size());
+        long size = channel.size();
+        // A buffer holds less than a large file. The windows overlap by a block, so no read spans two.
+        ByteBuffer[] windows = new ByteBuffer[(int) (size >> WINDOW_SHIFT) + 1];
+        for (int window = 0; window < windows.length; window++) {
+            long start = (long) window << WINDOW_SHIFT;
+            windows[window] = channel.map(FileChannel.MapMode.READ_ONLY, start, Math.min(size - start, (1L << WINDOW_SHIFT) + BLOCK_BYTES));
+        }
+        Source mapped = (position, length) -> windows[(int) (position >> WINDOW_SHIFT)].slice((int) position & ((1 << WINDOW_SHIFT) - 1), length).order(ByteOrder.LITTLE_ENDIAN);
+        return new TensorReader((position, length) -> readBlock(channel, position, length), mapped, size);
     }
 
     public Tree metadata() {
@@ -97,7 +107,7 @@ public final class TensorReader {
         if (offsets[1] > size - dataStart) {
             throw entry.refusal("the file ends before this tensor does");
         }
-        return new Tensor(name, dtype, shape, dataStart + offsets[0]);
+        return new Tensor(name, dtype, shape, dataStart + offsets[0], source);
     }
 
     private static ByteBuffer readBlock(FileChannel channel, long position, int length) {
@@ -120,15 +130,22 @@ public final class TensorReader {
         private final Dtype dtype;
         private final int[] shape;
         private final long start;
+private final Source bytes;
 
-        private Tensor(String name, Dtype dtype, int[] shape, long start) {
+        private Tensor(String name, Dtype dtype, int[] shape, long start, Source bytes) {
+this.bytes = bytes;
             this.name = name;
             this.dtype = dtype;
             this.shape = shape;
             this.start = start;
         }
 
-        public int rank() {
+        /** The same tensor for reading in any order, which stays readable once the file is closed. */
+public Tensor mapped() {
+return new Tensor(name, dtype, shape, start, mappedSource);
+}
+
+public int rank() {
             return shape.length;
         }
 
@@ -191,8 +208,7 @@ public final class TensorReader {
         }
 
         private ByteBuffer block(long position, int count) {
-            return source.read(
-                    start + position * dtype.bytes, Math.min(count, BLOCK_BYTES / dtype.bytes) * dtype.bytes);
+            return bytes.read(start + position * dtype.bytes, Math.min(count, BLOCK_BYTES / dtype.bytes) * dtype.bytes);
         }
     }
 }

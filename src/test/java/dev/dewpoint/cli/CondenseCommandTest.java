@@ -141,7 +141,7 @@ class CondenseCommandTest {
         WholeGraph graph = new Input(hgb.toString()).readGraph(schema -> schema, Progress.NONE);
         assertThat(graph.schema().relationNames()).containsExactly("movie_actor");
         assertThat(graph.schema().multilabel()).isTrue();
-        assertThat(Stream.of(graph.features().get(0)).map(row -> Packed.unpack(row, 3)))
+        assertThat(Stream.of(0, 1).map(graph.features().get(0)::get).map(row -> Packed.unpack(row, 3)))
                 .containsExactly(new float[] {0, 0, 0.05f}, new float[] {-2, 10, 0});
 
         Files.writeString(hgb.resolve("link.dat"), "0\t9\t0\t1.0\n", StandardOpenOption.APPEND);

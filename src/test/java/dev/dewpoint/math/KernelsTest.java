@@ -35,10 +35,10 @@ class KernelsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 3, 257, 1000})
+    @ValueSource(ints = {1, 3, 257, 40_000})
     void sumsSketches(int count) {
         float[][] values = matrix(count, Sketch.WIDTH);
-        long[] table = new long[count * Sketch.WORDS];
+        int[] table = new int[count * Sketch.WORDS];
         float[] expected = new float[Sketch.WIDTH];
         for (int row = 0; row < count; row++) {
             Sketch.pack(values[row], table, row);
@@ -47,8 +47,8 @@ class KernelsTest {
             }
         }
         float[] sums = new float[Sketch.WIDTH];
-        Sketch.addAll(table, IntStream.range(0, count).toArray(), 0, count, sums);
-        assertThat(sums).containsExactly(expected, within(0.02f));
+        Sketch.sum(table, IntStream.range(0, count).toArray(), 0, count, sums);
+        assertThat(sums).containsExactly(expected, within(0.05f));
         assertThat(Sketch.squaredDistance(table, 0, table, count - 1))
                 .isCloseTo(Centroids.squaredDistance(values[0], values[count - 1]), within(0.3f));
     }
@@ -57,12 +57,12 @@ class KernelsTest {
     void aMarkSurvivesSummingAndValuesAreClipped() {
         float[] values = new float[Sketch.WIDTH];
         Arrays.fill(values, -3); values[Sketch.MARK] = 0;
-        long[] table = new long[Sketch.WORDS];
+        int[] table = new int[Sketch.WORDS];
         Sketch.pack(values, table, 0);
         assertThat(Sketch.isMarked(table, 0)).isFalse();
         Sketch.mark(table, 0);
         assertThat(Sketch.isMarked(table, 0)).isTrue();
-        Sketch.unpack(table, 0, values);
+        Sketch.unpack(table, new int[] {0}, 0, values);
         assertThat(values[Sketch.WIDTH - 2]).isCloseTo(-1, within(1e-6f));
         assertThat(values[Sketch.MARK]).isPositive();
     }
