@@ -32,7 +32,10 @@ public final class Benchmarks implements Callable<Integer> {
     @Option(names = "--graph", description = "A graph file to use instead.")
     private Path graph;
 
-    @Option(names = "--peer", description = "A shell command that condenses $GRAPH into $OUT, to compare with.")
+    @Option(names = "--events", description = "The same graph as JSON Lines, to be sent in that order.")
+private Path eventsFile;
+
+@Option(names = "--peer", description = "A shell command that condenses $GRAPH into $OUT, to compare with.")
     private String peer;
 
     @Option(names = "--only", split = ",", description = "Which to run.")
@@ -111,7 +114,7 @@ private Path folder;
             broker.awaitOutput("Kafka is at");
             String bootstrap = Files.readString(log("broker")).replaceAll("(?s).*Kafka is at (\\S+).*", "$1");
             double events = whole.eventCount();
-            double sending = new Child(log("send"), LAUNCHER, "send", configFile, graph, "--bootstrap", bootstrap).finish();
+            double sending = new Child(log("send"), LAUNCHER, "send", configFile, eventsFile == null ? graph : eventsFile, "--bootstrap", bootstrap).finish();
             report("send: %.1f s, %,.0f events/s", sending, events / sending);
             if (partitions == 1 && parts.contains("bare")) {
                 double bare = Child.ofClass(log("bare"), BareTopology.class, configFile, bootstrap).finish();

@@ -1,5 +1,6 @@
 package dev.dewpoint.epoch;
 
+import java.util.stream.IntStream;
 import dev.dewpoint.cluster.Clusterer;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.embed.Embedder;
@@ -44,6 +45,9 @@ public final class Condenser {
     private final EdgePublisher edgePublisher;
     private final MemberPublisher memberPublisher;
 
+/** The rows that this shard summarises, as readers have them. */
+private final Snapshot published;
+
     public Condenser(Config config, Peers peers) {
         this.config = config;
         graph = new LocalGraph(config.schema(), peers);
@@ -52,7 +56,8 @@ public final class Condenser {
         clusterer = new Clusterer(graph, mirrors, embedder, config.condense());
         counts = new EdgeCounts(graph, clusterer);
         rowPublisher = new RowPublisher(graph, clusterer);
-        edgePublisher = new EdgePublisher(config.schema(), counts);
+        edgePublisher = new EdgePublisher(counts);
+published = new Snapshot(config.schema());
         memberPublisher = new MemberPublisher(graph, clusterer);
     }
 
@@ -69,11 +74,10 @@ public final class Condenser {
     /** Condenses what was applied or loaded into one snapshot, where there are no peers. */
     public Snapshot condenseAlone(long rejected, Progress progress) {
         round(progress);
-        Snapshot snapshot = new Snapshot(config.schema());
-        summarise(true).forEach(snapshot::apply);
-        snapshot.setHeader(header(1, rejected, Map.of()));
+        summarise();
+        published.setHeader(header(1, rejected, Map.of()));
         progress.report(TASK, STEPS, STEPS);
-        return snapshot;
+        return published;
     }
 
     /** Fills this and the caller's own {@code extra} tables as of {@code epoch}. */
@@ -111,13 +115,24 @@ public final class Condenser {
         graph.endRound();
     }
 
-    /** This shard's share of a base, or of the changes since the last call. */
-    List<Part> summarise(boolean base) {
-        List<Part> parts = new ArrayList<>(rowPublisher.publish(base));
+    /** Whether most rows have changed since they were last summarised. Every shard gives the same answer. */
+    boolean hasMostlyChanged() {
+        return 2 * IntStream.range(0, graph.typeCount()).map(type -> clusterer.changedRows(type).cardinality()).sum() > IntStream.range(0, graph.typeCount()).map(clusterer::rowLimit).sum();
+    }
+
+    /** This shard's share of the changes since the last call. */
+    List<Part> summarise() {
+        List<Part> parts = new ArrayList<>(rowPublisher.changes());
         Timings.ended("rows");
-        parts.addAll(edgePublisher.publish(base));
+        parts.addAll(edgePublisher.changesTo(published));
+        parts.forEach(published::apply);
         Timings.ended("edges");
         return parts;
+    }
+
+    /** This shard's share of all that has been summarised. */
+    List<Part> base() {
+        return published.asBase();
     }
 
     /** This shard's nodes and their rows: all of them, or those that moved since the last call. */

@@ -94,13 +94,14 @@ final class EpochLoop {
 
     private void publish(Checkpoints checkpoints) {
         epoch++;
-        boolean base = bytesUntilBase <= 0;
+        boolean base = bytesUntilBase <= 0 || condenser.hasMostlyChanged();
+List<Part> delta = condenser.summarise();
         List<Ports.Output> outputs =
                 config.publish().members() ? List.of(Ports.Output.values()) : List.of(Ports.Output.SNAPSHOTS);
         long[] report = new long[1 + outputs.size()];
         for (int at = 0; at < outputs.size(); at++) {
             List<? extends Part> parts =
-                    outputs.get(at) == Ports.Output.SNAPSHOTS ? condenser.summarise(base) : condenser.members(base);
+                    outputs.get(at) == Ports.Output.MEMBERS ? condenser.members(base) : base ? condenser.base() : delta;
             List<byte[]> payloads = Parallel.map(parts.size(), index -> PartCodec.encode(parts.get(index)));
             for (byte[] payload : payloads) {
                 emit(outputs.get(at), Manifest.partKey(link.generation(), epoch, link.self()), payload);

@@ -40,6 +40,12 @@ public record WholeGraph(
                 sink.accept(new Event.Node(type, Integer.toString(row), rows.get(row), false));
             }
         }
+        for (int row = 0; row < splits.length; row++) {
+            Split split = splits[row];
+            if (split != null) {
+                sink.accept(new Event.Label(Integer.toString(row), classes[row], split, false));
+            }
+        }
         for (int relation = 0; relation < edges.size(); relation++) {
             Edges list = edges.get(relation);
             Long2IntOpenHashMap seen = new Long2IntOpenHashMap(list.src().length);
@@ -48,12 +54,6 @@ public record WholeGraph(
                 String src = Integer.toString(list.src()[edge]);
                 String id = repeats == 0 ? "" : Integer.toString(repeats);
                 sink.accept(new Event.Edge(relation, src, Integer.toString(list.dst()[edge]), id, false));
-            }
-        }
-        for (int row = 0; row < splits.length; row++) {
-            Split split = splits[row];
-            if (split != null) {
-                sink.accept(new Event.Label(Integer.toString(row), classes[row], split, false));
             }
         }
     }

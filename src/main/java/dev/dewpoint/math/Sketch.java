@@ -96,42 +96,42 @@ public final class Sketch {
         IntVector fourth = first;
         for (int at = from; at < to; at++) {
             IntVector packed = IntVector.fromArray(INTS, table, rows[at] * WORDS + word);
-            first = first.add(byteOf(packed, 0));
-            second = second.add(byteOf(packed, 1));
-            third = third.add(byteOf(packed, 2));
-            fourth = fourth.add(byteOf(packed, 3));
+            first = first.add(byteLanes(packed, 0));
+            second = second.add(byteLanes(packed, 1));
+            third = third.add(byteLanes(packed, 2));
+            fourth = fourth.add(byteLanes(packed, 3));
         }
-        store(first, base, into, word);
-        store(second, base, into, word + WORDS);
-        store(third, base, into, word + 2 * WORDS);
-        store(fourth, base, into, word + 3 * WORDS);
+        storeLanes(first, base, into, word);
+        storeLanes(second, base, into, word + WORDS);
+        storeLanes(third, base, into, word + 2 * WORDS);
+        storeLanes(fourth, base, into, word + 3 * WORDS);
     }
 
     private static void packKernel(float[] values, int word, int[] table, int at) {
-        level(values, word, 0).or(level(values, word, 1)).or(level(values, word, 2)).or(level(values, word, 3)).intoArray(table, at);
+        levelLanes(values, word, 0).or(levelLanes(values, word, 1)).or(levelLanes(values, word, 2)).or(levelLanes(values, word, 3)).intoArray(table, at);
     }
 
     private static int distanceKernel(int[] table, int at, int[] otherTable, int otherAt) {
         IntVector one = IntVector.fromArray(INTS, table, at);
         IntVector other = IntVector.fromArray(INTS, otherTable, otherAt);
-        return squaredGap(one, other, 0).add(squaredGap(one, other, 1)).add(squaredGap(one, other, 2)).add(squaredGap(one, other, 3)).reduceLanes(VectorOperators.ADD);
+        return squaredGapLanes(one, other, 0).add(squaredGapLanes(one, other, 1)).add(squaredGapLanes(one, other, 2)).add(squaredGapLanes(one, other, 3)).reduceLanes(VectorOperators.ADD);
     }
 
-    private static IntVector byteOf(IntVector packed, int part) {
+    private static IntVector byteLanes(IntVector packed, int part) {
         return packed.lanewise(VectorOperators.LSHL, 24 - 8 * part).lanewise(VectorOperators.ASHR, 24);
     }
 
-    private static void store(IntVector rounded, float[] base, float[] into, int at) {
+    private static void storeLanes(IntVector rounded, float[] base, float[] into, int at) {
         rounded.reinterpretAsFloats().sub(ROUNDER).mul(1 / LEVELS).add(FloatVector.fromArray(FLOATS, base, at)).intoArray(into, at);
     }
 
-    private static IntVector level(float[] values, int word, int part) {
+    private static IntVector levelLanes(float[] values, int word, int part) {
         IntVector rounded = FloatVector.fromArray(FLOATS, values, word + part * WORDS).mul(LEVELS).add(ROUNDER).reinterpretAsInts();
         return rounded.max(ROUNDER_BITS - 127).min(ROUNDER_BITS + 127).and(0xFF).lanewise(VectorOperators.LSHL, 8 * part);
     }
 
-    private static IntVector squaredGap(IntVector one, IntVector other, int part) {
-        IntVector gap = byteOf(one, part).sub(byteOf(other, part));
+    private static IntVector squaredGapLanes(IntVector one, IntVector other, int part) {
+        IntVector gap = byteLanes(one, part).sub(byteLanes(other, part));
         return gap.mul(gap);
     }
 }

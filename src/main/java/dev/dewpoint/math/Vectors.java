@@ -6,7 +6,7 @@ import jdk.incubator.vector.VectorSpecies;
  * Arithmetic on unpacked sketches. A {@code mask} has 1 or -1 for the values that take part, and 0 for the others.
  *
  * <p>All kernels keep to the preferred species, as Java 17 boxes vectors once it has seen two. The launcher has every
- * method whose name ends in Kernel compiled early and on its own.
+ * method whose name ends in Kernel compiled early and on its own, with those that end in Lanes inlined.
  */
 public final class Vectors {
     static final VectorSpecies<Float> FLOATS = FloatVector.SPECIES_PREFERRED;

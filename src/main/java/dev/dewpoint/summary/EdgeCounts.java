@@ -47,7 +47,11 @@ public final class EdgeCounts {
         changedRows = Stream.generate(BitSet::new).limit(directions.size()).toList();
     }
 
-    /** Per destination row of a published direction, its source rows. */
+    int directionCount() {
+return directions.size();
+}
+
+/** Per destination row of a published direction, its source rows. */
     SortedRows counts(int direction) {
         return counts.get(direction);
     }
@@ -75,6 +79,9 @@ public final class EdgeCounts {
         }
         long[] work = Mail.sum(peers, changed, all);
         boolean recount = work[0] > RECOUNT_SHARE * work[1];
+for (int index = 0; index < directions.size() && graph.isLoaded(); index++) {
+changedRows(index).set(0, counts(index).rows());
+}
 
         List<Mail> parts = Parallel.map(directions.size(), index -> recount ? recount(index) : changes(index));
         List<List<byte[]>> chunksByDirection = directions.stream()

@@ -22,7 +22,7 @@ import java.util.List;
 
 /** Describes the rows that changed: their size, the mean and deviation of their features, and their class shares. */
 public final class RowPublisher {
-    private static final int ROWS_PER_PART = 256;
+    
 
     private final LocalGraph graph;
     private final Clusterer clusterer;
@@ -39,14 +39,8 @@ public final class RowPublisher {
         classCount = graph.schema().classes().size();
     }
 
-    public List<Part.Rows> publish(boolean base) {
-        List<int[]> changed = graph.perType(type -> {
-            BitSet rows = clusterer.changedRows(type);
-            if (base) {
-                rows.set(0, clusterer.rowLimit(type));
-            }
-            return Bits.drain(rows);
-        });
+    public List<Part.Rows> changes() {
+        List<int[]> changed = graph.perType(type -> Bits.drain(clusterer.changedRows(type)));
         List<Mail> sent = new ArrayList<>();
         for (int type = 0; type < graph.typeCount(); type++) {
             sent.addAll(sendShares(type, changed.get(type)));
@@ -69,7 +63,7 @@ public final class RowPublisher {
 
     private List<Mail> sendShares(int type, int[] rows) {
         NodeTable nodes = graph.nodes(type);
-        return Parallel.mapRanges(rows.length, Math.min(ROWS_PER_PART, rows.length / 8 + 1), (from, to) -> {
+        return Parallel.mapRanges(rows.length, Math.min(Part.Rows.PER_PART, rows.length / 8 + 1), (from, to) -> {
             Mail mail = new Mail(peers);
             MomentSummer features = new MomentSummer(nodes.type().width());
             MomentSummer labels = new MomentSummer(classCount);
@@ -94,7 +88,7 @@ public final class RowPublisher {
 
     private List<Part.Rows> describe(int type, int[] rows, Int2ObjectOpenHashMap<List<Share>> shares) {
         int width = graph.schema().type(type).width();
-        return Parallel.mapRanges(rows.length, ROWS_PER_PART, (from, to) -> {
+        return Parallel.mapRanges(rows.length, Part.Rows.PER_PART, (from, to) -> {
             MomentSummer featureSummer = new MomentSummer(width);
             MomentSummer labelSummer = new MomentSummer(classCount);
             List<Row> described = new ArrayList<>();
