@@ -16,6 +16,9 @@
     <maven.compiler.target>17</maven.compiler.target>
     <kafka.version>4.4.0</kafka.version>
     <nd4j.version>1.0.0-M2.1</nd4j.version>
+    <!-- Newer than ND4J's own, whose kernels predate today's processors. -->
+    <openblas.version>0.3.31-1.5.13</openblas.version>
+    <javacpp.version>1.5.13</javacpp.version>
     <native.platform>linux-x86_64</native.platform>
     <test.sources>src/test/java</test.sources>
     <jmh.version>1.37</jmh.version>
@@ -29,6 +32,16 @@
         <version>2.23.0</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.bytedeco</groupId>
+        <artifactId>openblas</artifactId>
+        <version>${openblas.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.bytedeco</groupId>
+        <artifactId>javacpp</artifactId>
+        <version>${javacpp.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -104,6 +117,29 @@
       <artifactId>kafka-server-common</artifactId>
       <version>${kafka.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.nd4j</groupId>
+      <artifactId>nd4j-native</artifactId>
+      <version>${nd4j.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.nd4j</groupId>
+      <artifactId>nd4j-native</artifactId>
+      <version>${nd4j.version}</version>
+      <classifier>${native.platform}</classifier>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>openblas</artifactId>
+      <version>${openblas.version}</version>
+      <classifier>${native.platform}</classifier>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>javacpp</artifactId>
+      <version>${javacpp.version}</version>
+      <classifier>${native.platform}</classifier>
+    </dependency>
 
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -175,6 +211,44 @@
   </build>
 
   <profiles>
+    <!-- ND4J is large, so only the host's build of it is fetched. -->
+    <profile>
+      <id>linux-arm64</id>
+      <activation>
+        <os>
+          <name>linux</name>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <native.platform>linux-arm64</native.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>macosx-x86_64</id>
+      <activation>
+        <os>
+          <name>mac os x</name>
+          <arch>x86_64</arch>
+        </os>
+      </activation>
+      <properties>
+        <native.platform>macosx-x86_64</native.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>macosx-arm64</id>
+      <activation>
+        <os>
+          <name>mac os x</name>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <native.platform>macosx-arm64</native.platform>
+      </properties>
+    </profile>
+
     <!-- What ./dewpoint builds: in a folder of its own, so that a test run never changes a running service. -->
     <profile>
       <id>app</id>
@@ -209,7 +283,7 @@
       </build>
     </profile>
 
-    <!-- What bench/run builds. Only the benchmarks need ND4J, to be compared with. -->
+    <!-- What bench/run builds. -->
     <profile>
       <id>bench</id>
       <dependencies>
@@ -217,26 +291,6 @@
           <groupId>org.openjdk.jmh</groupId>
           <artifactId>jmh-core</artifactId>
           <version>${jmh.version}</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>org.nd4j</groupId>
-          <artifactId>nd4j-native</artifactId>
-          <version>${nd4j.version}</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>org.nd4j</groupId>
-          <artifactId>nd4j-native</artifactId>
-          <version>${nd4j.version}</version>
-          <classifier>${native.platform}</classifier>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>org.bytedeco</groupId>
-          <artifactId>openblas</artifactId>
-          <version>0.3.19-1.5.7</version>
-          <classifier>${native.platform}</classifier>
           <scope>test</scope>
         </dependency>
       </dependencies>

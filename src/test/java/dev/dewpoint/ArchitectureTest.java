@@ -30,6 +30,7 @@ class ArchitectureTest {
             "observe",
             "kafka",
             "streams",
+            "learn",
             "cli");
 
     @Test

@@ -1,26 +1,26 @@
 package dev.dewpoint.bench;
 
-import java.util.concurrent.atomic.AtomicLong;
-import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
-import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
-import dev.dewpoint.kafka.EmbeddedBroker;
 import dev.dewpoint.graph.Event;
+import dev.dewpoint.graph.Split;
 import dev.dewpoint.input.EventParser;
-import dev.dewpoint.kafka.EventSender;
 import dev.dewpoint.input.EventWriter;
+import dev.dewpoint.kafka.Cluster;
+import dev.dewpoint.kafka.EmbeddedBroker;
+import dev.dewpoint.kafka.EventSender;
 import java.nio.file.Files;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.streams.KafkaStreams;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.Properties;
-import org.apache.kafka.common.serialization.Serdes;
-import dev.dewpoint.graph.Split;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.Produced;
@@ -39,12 +39,15 @@ public final class BareTopology {
         Cluster cluster = new Cluster(config, bootstrap, Duration.ofSeconds(30));
         if (embedded) {
             try (EventSender sender = new EventSender(cluster)) {
-                byte[] event = new EventWriter(config.schema()).value(new Event.Label("0", new int[0], Split.TRAIN, true));
+                byte[] event =
+                        new EventWriter(config.schema()).value(new Event.Label("0", new int[0], Split.TRAIN, true));
                 sender.send(new EventSender.Keyed(event, event));
                 sender.flush();
             }
         }
-        long total = cluster.highWatermarks(cluster.topics().events()).values().stream().mapToLong(Long::longValue).sum();
+        long total = cluster.highWatermarks(cluster.topics().events()).values().stream()
+                .mapToLong(Long::longValue)
+                .sum();
         EventParser parser = new EventParser(config.schema());
         AtomicLong forwarded = new AtomicLong();
         CountDownLatch done = new CountDownLatch(1);
@@ -58,7 +61,15 @@ public final class BareTopology {
                 })
                 .to("bare.out", Produced.with(Serdes.ByteArray(), Serdes.ByteArray()));
         Properties settings = new Properties();
-        settings.putAll(Map.of("application.id", "bare", "bootstrap.servers", bootstrap, "processing.guarantee", "exactly_once_v2", "producer.batch.size", 256 * 1024));
+        settings.putAll(Map.of(
+                "application.id",
+                "bare",
+                "bootstrap.servers",
+                bootstrap,
+                "processing.guarantee",
+                "exactly_once_v2",
+                "producer.batch.size",
+                256 * 1024));
         new KafkaStreams(builder.build(), settings).start();
         done.await();
         try (KafkaConsumer<byte[], byte[]> consumer = cluster.consumer()) {

@@ -1,23 +1,24 @@
 package dev.dewpoint.bench;
 
-import java.util.concurrent.Callable;
-import dev.dewpoint.kafka.Cluster;
-import picocli.CommandLine.Command;
-import picocli.CommandLine;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
+import dev.dewpoint.graph.WholeGraph;
 import dev.dewpoint.input.Input;
+import dev.dewpoint.io.Progress;
+import dev.dewpoint.io.Tree;
+import dev.dewpoint.kafka.Cluster;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import picocli.CommandLine.Option;
-import java.nio.file.Path;
-import dev.dewpoint.io.Progress;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import dev.dewpoint.io.Tree;
-import dev.dewpoint.graph.WholeGraph;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
 /** Times the commands and the service as whole processes. docs/performance.md explains each line. */
 @Command(name = "bench/run", mixinStandardHelpOptions = true, showDefaultValues = true)
 public final class Benchmarks implements Callable<Integer> {
@@ -33,9 +34,9 @@ public final class Benchmarks implements Callable<Integer> {
     private Path graph;
 
     @Option(names = "--events", description = "The same graph as JSON Lines, to be sent in that order.")
-private Path eventsFile;
+    private Path eventsFile;
 
-@Option(names = "--peer", description = "A shell command that condenses $GRAPH into $OUT, to compare with.")
+    @Option(names = "--peer", description = "A shell command that condenses $GRAPH into $OUT, to compare with.")
     private String peer;
 
     @Option(names = "--only", split = ",", description = "Which to run.")
@@ -45,9 +46,9 @@ private Path eventsFile;
     private int rounds = 100;
 
     @Option(names = "--verbose", description = "Also prints the service's log.")
-private boolean verbose;
+    private boolean verbose;
 
-private Path folder;
+    private Path folder;
     private Path configFile;
     private WholeGraph whole;
 
@@ -61,7 +62,8 @@ private Path folder;
         try {
             graph = graph == null ? GeneratedGraph.write(papers, seed, folder.resolve("graph.safetensors")) : graph;
             whole = new Input(graph.toString()).readGraph(schema -> schema, Progress.NONE);
-            configFile = Files.writeString(folder.resolve("config.yaml"), Tree.toJson(config(1).settings()));
+            configFile = Files.writeString(
+                    folder.resolve("config.yaml"), Tree.toJson(config(1).settings()));
             report("graph: %,d events", whole.eventCount());
             if (parts.contains("start")) {
                 startUp();
@@ -84,11 +86,17 @@ private Path folder;
     private void startUp() throws Exception {
         for (int round = 0; round < 3; round++) {
             double bare;
-            try (Child child = Child.ofClass(log("bare"), BareTopology.class, configFile, Files.createDirectory(folder.resolve("start" + round)))) {
+            try (Child child = Child.ofClass(
+                    log("bare"),
+                    BareTopology.class,
+                    configFile,
+                    Files.createDirectory(folder.resolve("start" + round)))) {
                 bare = child.awaitOutput(BareTopology.DONE);
             }
             try (Child demo = new Child(log("demo"), LAUNCHER, "demo", "--kafka-port", 0, "--http-port", 0)) {
-                report("demo to its first snapshot: %.1f s; bare topology to its first output: %.1f s", demo.awaitOutput("epoch"), bare);
+                report(
+                        "demo to its first snapshot: %.1f s; bare topology to its first output: %.1f s",
+                        demo.awaitOutput("epoch"), bare);
             }
         }
     }
@@ -100,9 +108,12 @@ private Path folder;
             double seconds = ours.finish();
             report("condense: %.2f s, %.2f GB", seconds, ours.peakGigabytes());
             if (peer != null) {
-                Child theirs = new Child(log("peer"), "env", "GRAPH=" + graph, "OUT=" + out, "sh", "-c", "exec " + peer);
+                Child theirs =
+                        new Child(log("peer"), "env", "GRAPH=" + graph, "OUT=" + out, "sh", "-c", "exec " + peer);
                 double peerSeconds = theirs.finish();
-                report("peer: %.2f s, %.2f GB; %.1f times as long", peerSeconds, theirs.peakGigabytes(), peerSeconds / seconds);
+                report(
+                        "peer: %.2f s, %.2f GB; %.1f times as long",
+                        peerSeconds, theirs.peakGigabytes(), peerSeconds / seconds);
             }
         }
     }
@@ -114,16 +125,44 @@ private Path folder;
             broker.awaitOutput("Kafka is at");
             String bootstrap = Files.readString(log("broker")).replaceAll("(?s).*Kafka is at (\\S+).*", "$1");
             double events = whole.eventCount();
-            double sending = new Child(log("send"), LAUNCHER, "send", configFile, eventsFile == null ? graph : eventsFile, "--bootstrap", bootstrap).finish();
+            double sending = new Child(
+                            log("send"),
+                            LAUNCHER,
+                            "send",
+                            configFile,
+                            eventsFile == null ? graph : eventsFile,
+                            "--bootstrap",
+                            bootstrap)
+                    .finish();
             report("send: %.1f s, %,.0f events/s", sending, events / sending);
             if (partitions == 1 && parts.contains("bare")) {
-                double bare = Child.ofClass(log("bare"), BareTopology.class, configFile, bootstrap).finish();
+                double bare = Child.ofClass(log("bare"), BareTopology.class, configFile, bootstrap)
+                        .finish();
                 report("bare topology: %.1f s, %,.0f events/s", bare, events / bare);
             }
             try (Cluster cluster = new Cluster(config(partitions), bootstrap, Duration.ofSeconds(30));
-                    ServiceRun run = new ServiceRun(cluster, new Child(log("run"), LAUNCHER, "run", configFile, "--bootstrap", bootstrap, "--data-dir", data, "--http-port", 0))) {
+                    ServiceRun run = new ServiceRun(
+                            cluster,
+                            new Child(
+                                    log("run"),
+                                    LAUNCHER,
+                                    "run",
+                                    configFile,
+                                    "--bootstrap",
+                                    bootstrap,
+                                    "--data-dir",
+                                    data,
+                                    "--http-port",
+                                    0))) {
                 double backfill = run.catchUp();
-                report("backfill, %d partitions: %.1f s, %,.0f events/s, %d snapshots at most %.1f s apart, %.2f GB", partitions, backfill, events / backfill, run.snapshots(), run.longestGapSeconds(), run.process().peakGigabytes());
+                report(
+                        "backfill, %d partitions: %.1f s, %,.0f events/s, %d snapshots at most %.1f s apart, %.2f GB",
+                        partitions,
+                        backfill,
+                        events / backfill,
+                        run.snapshots(),
+                        run.longestGapSeconds(),
+                        run.process().peakGigabytes());
                 if (partitions == 1 && parts.contains("refresh")) {
                     refresh(run, bootstrap, data);
                 }
@@ -147,16 +186,26 @@ private Path folder;
         report("refresh after 100 events: median %.3f s", run.refresh(churn, 100, 20, Duration.ofMillis(1100))[10]);
 
         Path out = folder.resolve("out.safetensors");
-        report("snapshot: %.1f s", new Child(log("snapshot"), LAUNCHER, "snapshot", configFile, "--bootstrap", bootstrap, "--out", out).finish());
-        report("published: %.2f MB a round, %.1f%% of a whole snapshot", perRound / 1e6, 100 * perRound / Files.size(out));
+        report(
+                "snapshot: %.1f s",
+                new Child(log("snapshot"), LAUNCHER, "snapshot", configFile, "--bootstrap", bootstrap, "--out", out)
+                        .finish());
+        report(
+                "published: %.2f MB a round, %.1f%% of a whole snapshot",
+                perRound / 1e6, 100 * perRound / Files.size(out));
         double cpu = run.process().cpuSeconds();
         Thread.sleep(10_000);
         report("idle: %.1f%% of a core", 10 * (run.process().cpuSeconds() - cpu));
-        report("service: %.2f GB at its peak, %.2f GB in RocksDB", run.process().peakGigabytes(), gigabytesUnder(data.resolve("streams")));
+        report(
+                "service: %.2f GB at its peak, %.2f GB in RocksDB",
+                run.process().peakGigabytes(), gigabytesUnder(data.resolve("streams")));
     }
 
     private Config config(int partitions) {
-        return ConfigSource.empty().set("name", "bench").set("partitions", Integer.toString(partitions)).resolve(whole.schema());
+        return ConfigSource.empty()
+                .set("name", "bench")
+                .set("partitions", Integer.toString(partitions))
+                .resolve(whole.schema());
     }
 
     private Path log(String name) {
@@ -170,7 +219,7 @@ private Path folder;
     }
 
     @SuppressWarnings("AnnotateFormatMethod")
-private static void report(String format, Object... values) {
+    private static void report(String format, Object... values) {
         System.out.println(String.format(Locale.ROOT, format, values));
     }
 }

@@ -1,14 +1,15 @@
 package dev.dewpoint.bench;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import java.util.concurrent.TimeUnit;
-import java.io.UncheckedIOException;
+import java.util.stream.Stream;
+
 /** A process that a benchmark started, with its output in a log. */
 final class Child implements AutoCloseable {
     private final Process process;
@@ -18,12 +19,20 @@ final class Child implements AutoCloseable {
 
     Child(Path log, Object... command) throws IOException {
         this.log = log;
-        process = new ProcessBuilder(Arrays.stream(command).map(Object::toString).toList()).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        process = new ProcessBuilder(
+                        Arrays.stream(command).map(Object::toString).toList())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
     }
 
     /** A main class of the benchmarks, in a JVM of its own. */
     static Child ofClass(Path log, Class<?> main, Object... args) throws IOException {
-        List<Object> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java"), "-cp", System.getProperty("java.class.path"), main.getName()));
+        List<Object> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java"),
+                "-cp",
+                System.getProperty("java.class.path"),
+                main.getName()));
         command.addAll(List.of(args));
         return new Child(log, command.toArray());
     }
@@ -39,7 +48,8 @@ final class Child implements AutoCloseable {
     /** The most resident memory so far, as Linux reports it; 0 elsewhere. */
     double peakGigabytes() {
         try (Stream<String> lines = Files.lines(Path.of("/proc/" + process.pid() + "/status"))) {
-            lines.filter(line -> line.startsWith("VmHWM")).forEach(line -> peakBytes = 1024 * Long.parseLong(line.replaceAll("\\D", "")));
+            lines.filter(line -> line.startsWith("VmHWM"))
+                    .forEach(line -> peakBytes = 1024 * Long.parseLong(line.replaceAll("\\D", "")));
         } catch (IOException | UncheckedIOException e) {
             // It has ended, and the last reading stands.
         }

@@ -27,7 +27,9 @@ import org.openjdk.jmh.annotations.Warmup;
 @OperationsPerInvocation(KernelBenchmarks.ROWS)
 @Warmup(iterations = 2, time = 1)
 @Measurement(iterations = 3, time = 1)
-@Fork(value = 1, jvmArgsAppend = {"--add-modules=jdk.incubator.vector", "-Djdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK=0"})
+@Fork(
+        value = 1,
+        jvmArgsAppend = {"--add-modules=jdk.incubator.vector", "-Djdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK=0"})
 public class KernelBenchmarks {
     static final int ROWS = 4096;
 
@@ -59,7 +61,9 @@ public class KernelBenchmarks {
 
         private static INDArray[] operands(int inputs, int outputs) {
             return new INDArray[] {
-                Nd4j.rand(DataType.FLOAT, outputs, inputs).dup('f'), Nd4j.rand(DataType.FLOAT, inputs, ROWS).dup('f'), Nd4j.create(DataType.FLOAT, new long[] {outputs, ROWS}, 'f')
+                Nd4j.rand(DataType.FLOAT, outputs, inputs).dup('f'),
+                Nd4j.rand(DataType.FLOAT, inputs, ROWS).dup('f'),
+                Nd4j.create(DataType.FLOAT, new long[] {outputs, ROWS}, 'f')
             };
         }
     }
@@ -72,7 +76,8 @@ public class KernelBenchmarks {
 
     @Benchmark
     public INDArray nearestCentroidOnNd4j(Native state) {
-        return Nd4j.gemm(state.scoring[0], state.scoring[1], state.scoring[2], false, false, 1, 0).argMax(0);
+        return Nd4j.gemm(state.scoring[0], state.scoring[1], state.scoring[2], false, false, 1, 0)
+                .argMax(0);
     }
 
     @Benchmark

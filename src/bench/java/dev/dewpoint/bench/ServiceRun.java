@@ -1,16 +1,17 @@
 package dev.dewpoint.bench;
 
-import java.util.Arrays;
 import dev.dewpoint.kafka.Cluster;
-import java.time.Duration;
-import dev.dewpoint.snapshot.Epoch;
 import dev.dewpoint.kafka.EpochFollower;
 import dev.dewpoint.kafka.EventSender;
+import dev.dewpoint.snapshot.Epoch;
+import dev.dewpoint.snapshot.Replica;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import dev.dewpoint.snapshot.Replica;
 import org.apache.kafka.common.TopicPartition;
+
 /** A service in a process of its own, and a consumer that follows it. */
 final class ServiceRun implements AutoCloseable {
     private final Cluster cluster;
@@ -51,7 +52,13 @@ final class ServiceRun implements AutoCloseable {
         long start = System.nanoTime();
         long last = start;
         Map<TopicPartition, Long> ends = cluster.highWatermarks(cluster.topics().events());
-        while (replica.header() == null || ends.entrySet().stream().anyMatch(end -> replica.header().offset(end.getKey().topic(), end.getKey().partition()) < end.getValue())) {
+        while (replica.header() == null
+                || ends.entrySet().stream()
+                        .anyMatch(end -> replica.header()
+                                        .offset(
+                                                end.getKey().topic(),
+                                                end.getKey().partition())
+                                < end.getValue())) {
             service.checkAlive();
             Epoch epoch = follower.poll(Duration.ofMillis(200));
             if (epoch != null) {

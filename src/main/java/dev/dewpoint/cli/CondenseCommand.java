@@ -3,32 +3,25 @@ package dev.dewpoint.cli;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.epoch.Condenser;
-import dev.dewpoint.graph.WholeGraph;
-import dev.dewpoint.input.EventParser;
 import dev.dewpoint.input.Input;
-import dev.dewpoint.input.Lines;
 import dev.dewpoint.io.ConfigRefusal;
 import dev.dewpoint.io.Progress;
 import dev.dewpoint.io.Timings;
+import dev.dewpoint.learn.MetapathStatistics;
 import dev.dewpoint.shard.EventBatch;
 import dev.dewpoint.shard.Peers;
 import dev.dewpoint.snapshot.Members;
 import dev.dewpoint.snapshot.Snapshot;
 import java.io.IOException;
-import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(name = "condense", description = "Makes one snapshot from files, with the service's own logic and no broker.")
 final class CondenseCommand extends BaseCommand {
-    @Parameters(paramLabel = "INPUT", description = INPUT)
-    private String inputName;
-
-    @Option(names = "--config", paramLabel = "CONFIG", description = CONFIG + " Only events need one.")
-    private @Nullable Path configFile;
+    @Mixin
+    private InputOptions inputs = new InputOptions();
 
     @Mixin
     private OutputOptions output = new OutputOptions();
@@ -36,51 +29,57 @@ final class CondenseCommand extends BaseCommand {
     @Mixin
     private BadLines badLines = new BadLines();
 
+    @Option(
+            names = "--metapaths",
+            description = "Adds each training row's exact metapath means and their spread. Needs a graph file or HGB.")
+    private boolean metapaths;
+
     @Override
     void run() throws IOException {
-        ConfigSource source = overrides.over(configFile);
-        Input input = new Input(inputName);
-        output.check(Path.of(inputName), configFile);
+        ConfigSource source = inputs.source(overrides);
+        Input input = inputs.open();
+        output.check(inputs.files());
         Snapshot snapshot;
         try (ProgressDisplay progress = new ProgressDisplay(err())) {
             Timings.ended("start");
-            Condenser condenser =
-                    input.carriesSchema() ? loadGraph(input, source, progress) : loadEvents(input, source, progress);
-            Timings.ended("load");
-            snapshot = condenser.condenseAlone(badLines.skipped(), progress);
-            output.write(snapshot, () -> new Members(condenser.members(true)));
+            snapshot = input.carriesSchema()
+                    ? ofGraph(inputs.load(input, source, badLines, progress), progress)
+                    : ofEvents(input, inputs.configForEvents(source), progress);
             Timings.ended("write");
         }
         badLines.summarise();
         ResultTable.print(snapshot, out());
     }
 
-    private static Condenser loadGraph(Input input, ConfigSource source, Progress progress) throws IOException {
-        WholeGraph graph = input.readGraph(carried -> source.resolve(carried).schema(), progress);
+    private Snapshot ofGraph(InputOptions.Loaded loaded, Progress progress) throws IOException {
         Timings.ended("read");
-        Condenser condenser = new Condenser(source.resolve(graph.schema()), Peers.ALONE);
-        condenser.load(graph);
-        return condenser;
+        Condenser condenser = new Condenser(loaded.config(), Peers.ALONE);
+        condenser.load(loaded.graph());
+        Snapshot snapshot = condenser.condenseAlone(0, progress);
+        Supplier<Members> members = () -> new Members(condenser.members(true));
+        output.write(snapshot, members, tensors -> {
+            if (metapaths) {
+                MetapathStatistics.addTo(tensors, loaded.graph(), snapshot, members.get());
+            }
+        });
+        return snapshot;
     }
 
-    private Condenser loadEvents(Input input, ConfigSource source, Progress progress) throws IOException {
-        if (configFile == null && !source.hasSchema()) {
-            throw new ConfigRefusal(inputName + ": events carry no schema; name a config with --config");
+    private Snapshot ofEvents(Input input, Config config, Progress progress) throws IOException {
+        if (metapaths) {
+            throw new ConfigRefusal("--metapaths: needs a graph file or an HGB data set as INPUT");
         }
-        Config config = source.resolve();
         Condenser condenser = new Condenser(config, Peers.ALONE);
-        record Batcher(EventParser parser, EventBatch batch) implements Lines.Parser {
-            @Override
-            public void line(byte[] bytes, int from, int to) {
-                batch.add(parser.parse(bytes, from, to - from));
-            }
-        }
-        input.readLines(
-                () -> new Batcher(new EventParser(config.schema()), new EventBatch(1)),
-                block -> condenser.apply(block.batch().take(0)),
+        input.readEvents(
+                config.schema(),
+                () -> new EventBatch(1),
+                EventBatch::add,
+                batch -> condenser.apply(batch.take(0)),
                 badLines,
-                "Reading",
                 progress);
-        return condenser;
+        Timings.ended("read");
+        Snapshot snapshot = condenser.condenseAlone(badLines.skipped(), progress);
+        output.write(snapshot, () -> new Members(condenser.members(true)), tensors -> {});
+        return snapshot;
     }
 }

@@ -16,7 +16,7 @@ final class ConfigOptions {
     @Option(names = "--ratio", description = "Short for --set condense.ratio: rows per node (default 0.012).")
     private @Nullable String ratio;
 
-    @Option(names = "--method", description = "Short for --set condense.method.")
+    @Option(names = "--method", description = "Short for --set condense.method: dewpoint (default) or hgc-rc.")
     private @Nullable String method;
 
     @Option(names = "--seed", description = "Short for --set condense.seed.")

@@ -52,13 +52,18 @@ public final class Main {
         commands.put("send", SendCommand::new);
         commands.put("snapshot", SnapshotCommand::new);
         commands.put("condense", CondenseCommand::new);
+        commands.put("evaluate", EvaluateCommand::new);
         // Describing a command takes time, so only the one that is asked for is described.
         if (args.length > 0 && commands.containsKey(args[0])) {
             commands.keySet().retainAll(Set.of(args[0]));
         }
         CommandLine line = new CommandLine(new Main());
         commands.forEach((name, command) -> line.addSubcommand(name, command.get()));
-        line.setOut(out).setErr(err).setExpandAtFiles(false).setOverwrittenOptionsAllowed(true);
+        line.setOut(out)
+                .setErr(err)
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setOverwrittenOptionsAllowed(true);
         line.setExecutionExceptionHandler((failure, command, parsed) -> report(failure, err));
         try {
             return line.execute(args);

@@ -5,13 +5,13 @@ import dev.dewpoint.io.OutputFile;
 import dev.dewpoint.snapshot.Members;
 import dev.dewpoint.snapshot.Snapshot;
 import dev.dewpoint.snapshot.SnapshotFile;
+import dev.dewpoint.tensor.TensorWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -25,10 +25,13 @@ final class OutputOptions {
     private @Nullable Path members;
 
     /** Refuses an output that cannot be written, or would replace an input, before any long work. */
-    void check(@Nullable Path... inputs) throws IOException {
-        List<Path> taken =
-                new ArrayList<>(Arrays.stream(inputs).filter(Objects::nonNull).toList());
-        for (Path file : members == null ? List.of(out) : List.of(out, members)) {
+    void check(List<Path> inputs) throws IOException {
+        check(members == null ? List.of(out) : List.of(out, members), inputs);
+    }
+
+    static void check(List<Path> outputs, List<Path> inputs) throws IOException {
+        List<Path> taken = new ArrayList<>(inputs);
+        for (Path file : outputs) {
             new OutputFile(file).close();
             for (Path other : taken) {
                 boolean same = (Files.exists(file) && Files.exists(other))
@@ -44,13 +47,13 @@ final class OutputOptions {
         }
     }
 
-    void write(Snapshot snapshot, Supplier<Members> membership) throws IOException {
+    void write(Snapshot snapshot, Supplier<Members> membership, Consumer<TensorWriter> extras) throws IOException {
         try (OutputFile graphFile = new OutputFile(out);
                 OutputFile membersFile = members == null ? null : new OutputFile(members)) {
             if (membersFile != null) {
                 membership.get().writeCsv(snapshot, membersFile.channel());
             }
-            SnapshotFile.write(snapshot, graphFile.channel());
+            SnapshotFile.write(snapshot, extras, graphFile.channel());
             if (membersFile != null) {
                 membersFile.commit();
             }

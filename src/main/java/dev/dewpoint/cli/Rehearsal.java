@@ -1,18 +1,20 @@
 package dev.dewpoint.cli;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
-import dev.dewpoint.input.EventWriter;
 import dev.dewpoint.demo.EvolvingGraph;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.io.PrintWriter;
+import dev.dewpoint.input.EventWriter;
 import dev.dewpoint.io.Tree;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
 /** Runs commands once on a small graph, so that the launcher can archive the classes they load and start them faster. */
 public final class Rehearsal {
     private Rehearsal() {}

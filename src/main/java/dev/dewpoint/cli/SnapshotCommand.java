@@ -39,14 +39,14 @@ final class SnapshotCommand extends BaseCommand {
             throw new ConfigRefusal("--timeout: expected a number of seconds above 0");
         }
         Config config = overrides.over(configFile).resolve();
-        output.check(configFile);
+        output.check(List.of(configFile));
         Duration timeout = Duration.ofMillis((long) (1000 * timeoutSeconds));
         Snapshot snapshot;
         try (ProgressDisplay progress = new ProgressDisplay(err());
                 Cluster cluster = kafka.connect(config, Collections.min(List.of(timeout, KafkaOptions.PATIENCE)))) {
             SnapshotFetcher fetcher = new SnapshotFetcher(cluster, timeout);
             Snapshot fetched = fetcher.newest(caughtUp, progress);
-            output.write(fetched, () -> fetcher.membersOf(fetched));
+            output.write(fetched, () -> fetcher.membersOf(fetched), tensors -> {});
             snapshot = fetched;
         }
         out().printf(

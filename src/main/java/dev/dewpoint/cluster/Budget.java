@@ -1,6 +1,7 @@
 package dev.dewpoint.cluster;
 
 import dev.dewpoint.config.Config;
+import dev.dewpoint.config.Method;
 import dev.dewpoint.math.Apportion;
 import java.util.Arrays;
 
@@ -27,20 +28,33 @@ record Budget(long total, int[][] quotas) {
         classes[Roles.SUPPORT] = 0;
         total = Math.max(Math.min(total, settings.maxNodes()), filled(support) + filled(classes));
 
-        // Eq. 5: the ratio applies to all target nodes. Training rows get that, and support always keeps a fair part.
-        long labelled = floor(allowed * settings.ratio() * populations[target]);
-        labelled = Math.min(labelled, total - Math.max(filled(support), Math.min(Apportion.sum(support), total / 4)));
+        // Eq. 5 applies the ratio to all target nodes, and Eq. 8 to the training nodes. Support keeps a fair part.
+        Method.HgcRc paper = settings.method() instanceof Method.HgcRc method ? method : null;
+        long basis = paper != null && paper.budgetOfTraining() ? Apportion.sum(classes) : populations[target];
+        long reserved = Math.max(filled(support), paper == null ? Math.min(Apportion.sum(support), total / 4) : 0);
         int[][] quotas = new int[sizes.length][1];
-        quotas[target] = Apportion.bySize(labelled, classes);
+        quotas[target] =
+                Apportion.bySize(Math.min(floor(allowed * settings.ratio() * basis), total - reserved), classes);
 
-        int[] supportQuotas = shareSupport(total - Apportion.sum(quotas[target]), total, support);
+        long rest = total - Apportion.sum(quotas[target]);
+        int[] supportQuotas =
+                paper == null ? shareSupport(rest, total, support) : shareByRatio(rest, settings.ratio(), support);
         for (int type = 0; type < sizes.length; type++) {
             quotas[type][Roles.SUPPORT] = supportQuotas[type];
         }
         return new Budget(total, quotas);
     }
 
-    /** Small types stay whole, and the others share the rest by the square root of their size. */
+    /** Eq. 13, unless the classes' minimums or {@code max_nodes} leave less. */
+    private static int[] shareByRatio(long rows, double ratio, int[] sizes) {
+        return Apportion.bySize(
+                rows,
+                Arrays.stream(sizes)
+                        .map(size -> size == 0 ? 0 : (int) Math.max(1, floor(ratio * size)))
+                        .toArray());
+    }
+
+    /** Small types stay whole, and the others share the rest by the cube root of their size. */
     private static int[] shareSupport(long rows, long total, int[] sizes) {
         int[] large = sizes.clone();
         int[] whole = new int[sizes.length];
@@ -54,7 +68,9 @@ record Budget(long total, int[][] quotas) {
             }
         }
         int[] quotas = Apportion.shares(
-                rest, Arrays.stream(large).mapToDouble(Math::sqrt).toArray(), large);
+                rest,
+                Arrays.stream(large).mapToDouble(size -> StrictMath.cbrt(size)).toArray(),
+                large);
         Arrays.setAll(quotas, type -> quotas[type] + whole[type]);
         return quotas;
     }

@@ -3,7 +3,6 @@ package dev.dewpoint.cluster;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.embed.Embedder;
 import dev.dewpoint.embed.Shifts;
-import dev.dewpoint.graph.Schema;
 import dev.dewpoint.io.ByteReader;
 import dev.dewpoint.io.ByteWriter;
 import dev.dewpoint.math.Bits;
@@ -16,6 +15,7 @@ import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Keeps every node in a row of its role, and the rows within the budget, by clustering only the cells that changed. */
 public final class Clusterer {
@@ -25,6 +25,7 @@ public final class Clusterer {
     private final LocalGraph graph;
     private final Mirrors mirrors;
     private final Config.Condense settings;
+    private final Roles roles;
     private final List<Cells> cells;
     private final List<Membership> memberships;
     private final List<Placer> placers;
@@ -40,11 +41,11 @@ public final class Clusterer {
         this.graph = graph;
         this.mirrors = mirrors;
         this.settings = settings;
-        Schema schema = graph.schema();
-        cells = graph.perType(type -> new Cells(type, Roles.count(schema, type)));
+        roles = new Roles(graph.schema(), settings.method());
+        cells = graph.perType(type -> new Cells(type, roles.count(type)));
         memberships = graph.perType(type -> new Membership(graph.nodes(type)));
-        placers = graph.perType(type ->
-                new Placer(schema, graph.nodes(type), embedder.embeddings(type), cells.get(type), membership(type)));
+        placers = graph.perType(type -> new Placer(
+                roles, type, graph.nodes(type), embedder.embeddings(type), cells.get(type), membership(type)));
         fitter = new Fitter(graph.peers(), embedder, cells, placers, settings.seed());
         changedRows = graph.perType(type -> new BitSet());
         populations = new long[graph.typeCount()];
@@ -61,7 +62,12 @@ public final class Clusterer {
 
     /** One more than the highest id that a row of the type has had. */
     public int rowLimit(int type) {
-        return cells.get(type).rowLimit();
+        return Math.max(cells.get(type).rowLimit(), membership(type).rowLimit());
+    }
+
+    /** A row's members on all shards. */
+    public int sizeOf(int type, int row) {
+        return cells.get(type).sizeOf(row);
     }
 
     /** The nodes of a type on all shards, including any that are left out. */
@@ -100,13 +106,13 @@ public final class Clusterer {
         }
         List<Planner.Job> splits = planner().splits();
         if (!splits.isEmpty()) {
-            fitter.fit(splits, true);
+            fitter.fit(splits, Clustering.K_MEANS, true);
             splits.forEach(job -> cells.get(job.cell().type).split(job.cell()));
             census();
         }
         List<Planner.Job> refits = planner().refits();
         if (!refits.isEmpty()) {
-            fitter.fit(refits, false);
+            fitter.fit(refits, Clustering.of(settings.method()), false);
             census();
         }
 
@@ -114,6 +120,15 @@ public final class Clusterer {
                 memberships.stream().map(Membership::moved).toList(),
                 (type, slot, out) -> out.signed(membership(type).rows()[slot]),
                 (type, slot, in) -> membership(type).assign(slot, (int) in.signed()));
+    }
+
+    /** Instead of {@link #recluster}, for a graph without peers: takes per type and slot a row, or none. */
+    public void impose(List<int[]> rows) {
+        memberships.forEach(Membership::fit);
+        for (int type = 0; type < rows.size(); type++) {
+            placers.get(type).assign(IntStream.range(0, rows.get(type).length).toArray(), rows.get(type));
+        }
+        census();
     }
 
     public void endRound() {
@@ -126,7 +141,7 @@ public final class Clusterer {
 
     private Planner planner() {
         long credit = graph.isLoaded() ? Long.MAX_VALUE : (long) (CREDIT_PER_CHANGE * changes);
-        return new Planner(graph.schema(), settings, cells, populations, credit);
+        return new Planner(roles, settings, cells, populations, credit);
     }
 
     /** Brings every shard's copy of the row sizes, the staleness and the populations up to date. */

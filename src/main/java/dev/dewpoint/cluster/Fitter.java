@@ -1,6 +1,8 @@
 package dev.dewpoint.cluster;
 
 import dev.dewpoint.embed.Embedder;
+import dev.dewpoint.embed.Embedding;
+import dev.dewpoint.io.ByteReader;
 import dev.dewpoint.io.ByteWriter;
 import dev.dewpoint.math.KMeans;
 import dev.dewpoint.math.Parallel;
@@ -15,20 +17,42 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Fits cells by k-means. The shards take the cells in turn: each gathers a sample of its cells' embeddings from all,
- * and sends back the centroids, by which every shard then assigns its own nodes.
+ * Fits cells. The shards take the cells in turn: each gathers a sample of its cells' embeddings from all, and sends back
+ * the centroids, by which every shard then assigns its own nodes.
  */
 final class Fitter {
-    private static final int SAMPLE_PER_ROW = 32;
-    private static final int MIN_SAMPLE = 2048;
-    private static final int COLD_ROUNDS = 8;
-    private static final int WARM_ROUNDS = 3;
-
     private final Peers peers;
     private final Embedder embedder;
     private final List<Cells> cells;
     private final List<Placer> placers;
     private final long seed;
+
+    /** One job on its way through the steps. */
+    private static final class Task {
+        final int index;
+        final Cell cell;
+        final int rows;
+        final int[] members;
+
+        /** The positions in the cell of the rows that carry on. */
+        final int[] kept;
+
+        /** On the shard that fits it: each shard's part of the sample. */
+        final List<int[]> sample = new ArrayList<>();
+
+        /** The positions among {@link #members} of this shard's part, and their clusters if they were told. */
+        int[] sampled = {};
+
+        int[] told = {};
+
+        Task(int index, Planner.Job job, int[] members, int[] kept) {
+            this.index = index;
+            this.cell = job.cell();
+            this.rows = job.rows();
+            this.members = members;
+            this.kept = kept;
+        }
+    }
 
     Fitter(Peers peers, Embedder embedder, List<Cells> cells, List<Placer> placers, long seed) {
         this.peers = peers;
@@ -39,64 +63,31 @@ final class Fitter {
     }
 
     /** {@code afresh} ignores the present rows; otherwise they are the start, unless the cell has wholly changed. */
-    void fit(List<Planner.Job> jobs, boolean afresh) {
-        if (jobs.isEmpty()) {
-            return;
-        }
-        List<int[]> members = jobs.stream()
-                .map(job -> placers.get(job.cell().type).membersOf(job.cell()))
-                .toList();
-        List<int[]> kept =
-                jobs.stream().map(job -> afresh ? new int[0] : survivors(job)).toList();
-
-        List<List<int[]>> samples =
-                jobs.stream().<List<int[]>>map(job -> new ArrayList<>()).toList();
-        Mail.join(peers, Parallel.map(jobs.size(), index -> sample(index, jobs.get(index), members.get(index))))
+    void fit(List<Planner.Job> jobs, Clustering clustering, boolean afresh) {
+        List<Task> tasks = Parallel.map(jobs.size(), index -> {
+            Planner.Job job = jobs.get(index);
+            int[] kept = afresh || !clustering.resumes() ? new int[0] : survivors(job);
+            return new Task(index, job, placers.get(job.cell().type).membersOf(job.cell()), kept);
+        });
+        Mail.join(peers, Parallel.map(tasks.size(), index -> sample(tasks.get(index), clustering)))
                 .deliver((sender, in) -> {
-                    List<int[]> parts = samples.get(in.index());
+                    Task task = tasks.get(in.index());
                     int[] words = new int[in.index() * Sketch.WORDS];
                     in.words(words, 0, words.length);
-                    parts.add(words);
+                    task.sample.add(words);
                 });
+        Mail.join(peers, Parallel.map(tasks.size(), index -> cluster(tasks.get(index), clustering)))
+                .deliver((sender, in) -> adopt(tasks.get(in.index()), in));
 
-        float[][][] fitted = new float[jobs.size()][][];
-        Mail.join(
-                        peers,
-                        Parallel.map(
-                                jobs.size(),
-                                index -> cluster(index, jobs.get(index), kept.get(index), samples.get(index))))
-                .deliver((sender, in) -> {
-                    int index = in.index();
-                    fitted[index] = new float[in.index()][];
-                    Arrays.setAll(fitted[index], row -> in.floats());
-                });
-        for (int index = 0; index < jobs.size(); index++) {
-            Cell cell = jobs.get(index).cell();
-            int[] keptRows =
-                    Arrays.stream(kept.get(index)).map(at -> cell.rows[at]).toArray();
-            float[][] centroids = Arrays.copyOfRange(fitted[index], 1, fitted[index].length);
-            cells.get(cell.type)
-                    .refit(
-                            cell,
-                            keptRows,
-                            centroids,
-                            fitted[index][0],
-                            jobs.get(index).rows());
-        }
-
-        List<int[]> rows = Parallel.map(
-                jobs.size(),
-                index -> placerOf(jobs.get(index)).nearestIn(jobs.get(index).cell(), members.get(index)));
-        for (int index = 0; index < jobs.size(); index++) {
-            placerOf(jobs.get(index)).assign(members.get(index), rows.get(index));
-        }
+        List<int[]> rows = Parallel.map(tasks.size(), index -> rowsOf(tasks.get(index)));
+        Parallel.each(
+                placers.size(),
+                type -> tasks.stream()
+                        .filter(task -> task.cell.type == type)
+                        .forEach(task -> placers.get(type).assign(task.members, rows.get(task.index))));
     }
 
-    private Placer placerOf(Planner.Job job) {
-        return placers.get(job.cell().type);
-    }
-
-    /** The positions in the cell of the rows that carry on: the largest ones. */
+    /** The largest rows. */
     private int[] survivors(Planner.Job job) {
         Cell cell = job.cell();
         Cells ofType = cells.get(cell.type);
@@ -112,50 +103,76 @@ final class Fitter {
                 .toArray();
     }
 
-    private Mail sample(int index, Planner.Job job, int[] members) {
-        double share = Math.min(1, Math.max(MIN_SAMPLE, (double) SAMPLE_PER_ROW * job.rows()) / job.cell().size);
-        int count = (int) Math.ceil(share * members.length);
-        int[] words = embedder.embeddings(job.cell().type).words();
-        Mail mail = new Mail(peers);
-        ByteWriter out = mail.to(index % peers.count()).unsigned(index).unsigned(count);
+    private Mail sample(Task task, Clustering clustering) {
+        int count = (int) Math.ceil(
+                Math.min(1, (double) clustering.sampleSize(task.rows) / task.cell.size) * task.members.length);
+        int[] words = embedder.embeddings(task.cell.type).words();
         int[] picked = new int[count * Sketch.WORDS];
- for (int at = 0; at < count; at++) {
- int slot = members[(int) ((long) at * members.length / count)];
- System.arraycopy(words, slot * Sketch.WORDS, picked, at * Sketch.WORDS, Sketch.WORDS);
- }
- out.words(picked, 0, picked.length);
-        return mail;
-    }
-
-    /** Sends the cell's centre, and then its centroids. */
-    private Mail cluster(int index, Planner.Job job, int[] kept, List<int[]> sample) {
+        task.sampled = new int[count];
+        for (int at = 0; at < count; at++) {
+            task.sampled[at] = (int) ((long) at * task.members.length / count);
+            System.arraycopy(
+                    words, task.members[task.sampled[at]] * Sketch.WORDS, picked, at * Sketch.WORDS, Sketch.WORDS);
+        }
         Mail mail = new Mail(peers);
-        if (index % peers.count() == peers.self()) {
-            Cell cell = job.cell();
-            float[][] points = unpack(sample);
-            float[][] start = Arrays.stream(kept)
-                    .mapToObj(at -> cell.centroids.points()[at])
-                    .toArray(float[][]::new);
-            long cellSeed = Seeds.mix(Seeds.mix(seed + cell.type, cell.id), cell.size);
-            float[][] centroids =
-                    KMeans.fit(points, start, job.rows(), kept.length == 0 ? COLD_ROUNDS : WARM_ROUNDS, cellSeed);
-            ByteWriter out =
-                    mail.toAll().unsigned(index).unsigned(1L + centroids.length).floats(KMeans.mean(points));
-            Arrays.stream(centroids).forEach(out::floats);
+        mail.to(task.index % peers.count()).unsigned(task.index).unsigned(count).words(picked, 0, picked.length);
+        return mail;
+    }
+
+    private Mail cluster(Task task, Clustering clustering) {
+        Mail mail = new Mail(peers);
+        if (task.sample.isEmpty()) {
+            return mail;
+        }
+        Cell cell = task.cell;
+        List<float[][]> parts = task.sample.stream().map(Fitter::unpack).toList();
+        task.sample.clear();
+        float[][] points = parts.stream().flatMap(Arrays::stream).toArray(float[][]::new);
+        float[][] start = Arrays.stream(task.kept)
+                .mapToObj(at -> cell.centroids.points()[at])
+                .toArray(float[][]::new);
+        Clustering.Fit fit = clustering.fit(
+                points,
+                start,
+                task.rows,
+                cell.role == Roles.SUPPORT,
+                Seeds.mix(Seeds.mix(seed + cell.type, cell.id), cell.size));
+
+        ByteWriter out =
+                mail.toAll().unsigned(task.index).floats(KMeans.mean(points)).unsigned(fit.centroids().length);
+        Arrays.stream(fit.centroids()).forEach(out::floats);
+        int from = 0;
+        for (float[][] part : parts) {
+            int to = Math.min(fit.clusters().length, from + part.length);
+            out.indices(Arrays.copyOfRange(fit.clusters(), from, to));
+            from = to;
         }
         return mail;
     }
 
-    private static float[][] unpack(List<int[]> sample) {
-        List<float[]> points = new ArrayList<>();
-        for (int[] words : sample) {
-            int[] rows = IntStream.range(0, words.length / Sketch.WORDS).toArray();
-for (int row : rows) {
-                float[] point = new float[Sketch.WIDTH];
-                Sketch.unpack(words, rows, row, point);
-                points.add(point);
-            }
+    private void adopt(Task task, ByteReader in) {
+        float[] centre = in.floats();
+        float[][] centroids = new float[in.index()][];
+        Arrays.setAll(centroids, row -> in.floats());
+        for (int shard = 0; shard < peers.count(); shard++) {
+            int[] clusters = in.indices();
+            task.told = shard == peers.self() ? clusters : task.told;
         }
-        return points.toArray(new float[0][]);
+        int[] keptRows = Arrays.stream(task.kept).map(at -> task.cell.rows[at]).toArray();
+        cells.get(task.cell.type).refit(task.cell, keptRows, centroids, centre, task.rows);
+    }
+
+    private int[] rowsOf(Task task) {
+        int[] rows = placers.get(task.cell.type).nearestIn(task.cell, task.members);
+        for (int at = 0; at < task.told.length; at++) {
+            rows[task.sampled[at]] = task.cell.rows[task.told[at]];
+        }
+        return rows;
+    }
+
+    private static float[][] unpack(int[] words) {
+        float[][] points = new float[words.length / Sketch.WORDS][Sketch.WIDTH];
+        Embedding.unpack(words, IntStream.range(0, points.length).toArray(), 0, points.length, points);
+        return points;
     }
 }

@@ -1,11 +1,10 @@
 package dev.dewpoint.cluster;
 
-import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNull;
 
+import dev.dewpoint.embed.Embedding;
 import dev.dewpoint.embed.Shifts;
 import dev.dewpoint.embed.SketchTable;
-import dev.dewpoint.graph.Schema;
 import dev.dewpoint.math.Centroids;
 import dev.dewpoint.math.Parallel;
 import dev.dewpoint.math.Sketch;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Puts the owned nodes of one type into the nearest row of the nearest cell of their role. */
 final class Placer {
@@ -24,11 +24,12 @@ final class Placer {
     private static final float HYSTERESIS = 0.8f;
 
     private static final double FAR = 0.5;
-private static final double BULK_SHARE = 0.25;
+    private static final double BULK_SHARE = 0.25;
     private static final int GRAIN = 1024;
     private static final int BLOCK = 32;
 
-    private final Schema schema;
+    private final Roles roles;
+    private final int type;
     private final NodeTable nodes;
     private final SketchTable embeddings;
     private final Cells cells;
@@ -37,8 +38,9 @@ private static final double BULK_SHARE = 0.25;
     /** Per cell id, the staleness that the next census will report. */
     final Map<Integer, Float> staleness = new TreeMap<>();
 
-    Placer(Schema schema, NodeTable nodes, SketchTable embeddings, Cells cells, Membership membership) {
-        this.schema = schema;
+    Placer(Roles roles, int type, NodeTable nodes, SketchTable embeddings, Cells cells, Membership membership) {
+        this.roles = roles;
+        this.type = type;
         this.nodes = nodes;
         this.embeddings = embeddings;
         this.cells = cells;
@@ -48,17 +50,20 @@ private static final double BULK_SHARE = 0.25;
     /** Gives every shifted node the row that its role and embedding now call for. */
     void follow(Shifts shifts) {
         boolean reluctant = shifts.size() < BULK_SHARE * nodes.present().cardinality();
- int[] slots = IntStream.range(0, shifts.size()).filter(at -> !reluctant || mayMove(shifts, at)).map(shifts::slot).toArray();
- int[] rows = nearestRows(slots);
+        int[] slots = IntStream.range(0, shifts.size())
+                .filter(at -> !reluctant || mayMove(shifts, at))
+                .map(shifts::slot)
+                .toArray();
+        int[] rows = nearestRows(slots);
         float[] stalenessById = new float[cells.keyCount()];
-        float[] point = new float[Sketch.WIDTH];
+        float[][] point = new float[1][Sketch.WIDTH];
         for (int at = 0, placed = 0; at < shifts.size(); at++) {
             int slot = shifts.slot(at);
             int old = membership.rows()[slot];
             int row = placed < slots.length && slots[placed] == slot ? rows[placed++] : old;
             if (reluctant && row != old && roleOf(row) == roleOf(old)) {
-                Sketch.unpack(embeddings.words(), slots, placed - 1, point);
-                row = distance(point, row) < HYSTERESIS * distance(point, old) ? row : old;
+                Embedding.unpack(embeddings.words(), slots, placed - 1, placed, point);
+                row = distance(point[0], row) < HYSTERESIS * distance(point[0], old) ? row : old;
             }
             int left = old == Membership.NO_ROW ? -1 : cells.ofRow(old).id;
             int joined = row == Membership.NO_ROW ? -1 : cells.ofRow(row).id;
@@ -110,20 +115,21 @@ private static final double BULK_SHARE = 0.25;
     }
 
     /** A node that has only drifted a little waits for its cell to be clustered again. */
-private boolean mayMove(Shifts shifts, int at) {
-int slot = shifts.slot(at);
-return shifts.squaredDistance(at) > FAR || Roles.of(schema, nodes, embeddings, slot) != roleOf(membership.rows()[slot]);
-}
+    private boolean mayMove(Shifts shifts, int at) {
+        int slot = shifts.slot(at);
+        return shifts.squaredDistance(at) > FAR
+                || roles.of(type, nodes, embeddings, slot) != roleOf(membership.rows()[slot]);
+    }
 
-private int roleOf(int row) {
-return row == Membership.NO_ROW ? Roles.LEFT_OUT : cells.ofRow(row).role;
-}
+    private int roleOf(int row) {
+        return row == Membership.NO_ROW ? Roles.LEFT_OUT : cells.ofRow(row).role;
+    }
 
-private int[] nearestRows(int[] slots) {
-        int[] roles = new int[slots.length];
-        Arrays.setAll(roles, at -> Roles.of(schema, nodes, embeddings, slots[at]));
+    private int[] nearestRows(int[] slots) {
+        int[] wanted = new int[slots.length];
+        Arrays.setAll(wanted, at -> roles.of(type, nodes, embeddings, slots[at]));
         Map<Integer, List<Cell>> byRole = cells.all().stream().collect(Collectors.groupingBy(cell -> cell.role));
-        int[] cellIds = refine(slots, roles, (role, part) -> {
+        int[] cellIds = refine(slots, wanted, (role, part) -> {
             List<Cell> candidates = requireNonNull(byRole.get(role));
             int[] nearest = nearest(
                     new Centroids(candidates.stream().map(cell -> cell.centre).toArray(float[][]::new)), part);
@@ -170,7 +176,7 @@ private int[] nearestRows(int[] slots) {
                 float[][] block = new float[BLOCK][Sketch.WIDTH];
                 for (int first = from; first < to; first += BLOCK) {
                     int count = Math.min(BLOCK, to - first);
-                    Sketch.unpack(embeddings.words(), slots, first, first + count, block);
+                    Embedding.unpack(embeddings.words(), slots, first, first + count, block);
                     centroids.nearest(block, 0, count, nearest, first);
                 }
             });

@@ -1,7 +1,6 @@
 package dev.dewpoint.cluster;
 
 import dev.dewpoint.config.Config;
-import dev.dewpoint.graph.Schema;
 import dev.dewpoint.math.Apportion;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -31,11 +30,11 @@ final class Planner {
     record Job(Cell cell, int rows) {}
 
     /** {@code credit} is how many nodes the optional work may cover. */
-    Planner(Schema schema, Config.Condense settings, List<Cells> cells, long[] populations, long credit) {
+    Planner(Roles roles, Config.Condense settings, List<Cells> cells, long[] populations, long credit) {
         this.credit = credit;
         int[][] sizes = new int[cells.size()][];
         for (int type = 0; type < cells.size(); type++) {
-            sizes[type] = new int[Roles.count(schema, type)];
+            sizes[type] = new int[roles.count(type)];
             Map<Integer, List<Cell>> byRole = new TreeMap<>();
             for (Cell cell : cells.get(type).all()) {
                 sizes[type][cell.role] += cell.size;
@@ -43,7 +42,7 @@ final class Planner {
             }
             groups.addAll(byRole.values());
         }
-        budget = Budget.share(settings, schema.target(), populations, sizes);
+        budget = Budget.share(settings, roles.schema().target(), populations, sizes);
     }
 
     /** Cells that have become too small for their own rows. The largest of a role always stays. */

@@ -12,7 +12,7 @@ public record Config(
     /** A node records in one long which shards mirror it. */
     public static final int MAX_PARTITIONS = Long.SIZE;
 
-    public record Condense(double ratio, String method, long seed, long maxNodes) {
+    public record Condense(double ratio, Method method, long seed, long maxNodes) {
         public static final long UNCAPPED = Long.MAX_VALUE;
     }
 
@@ -20,8 +20,8 @@ public record Config(
 
     /** What a snapshot records of how it was made. */
     public Map<String, Object> settings() {
-        Map<String, Object> method =
-                new TreeMap<>(Map.of("ratio", condense.ratio(), "method", condense.method(), "seed", condense.seed()));
+        Map<String, Object> method = new TreeMap<>(Map.of("ratio", condense.ratio(), "seed", condense.seed()));
+        method.putAll(condense.method().settings());
         if (condense.maxNodes() != Condense.UNCAPPED) {
             method.put("max_nodes", condense.maxNodes());
         }

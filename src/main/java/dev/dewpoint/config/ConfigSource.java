@@ -27,7 +27,6 @@ import java.util.stream.Collectors;
 public final class ConfigSource {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,199}");
     private static final Pattern DURATION = Pattern.compile("(\\d{1,9}(?:\\.\\d+)?) ?(ms|s|m|h)");
-    private static final List<String> METHODS = List.of("dewpoint");
 
     private final String origin;
     private final Map<String, Object> values;
@@ -76,6 +75,11 @@ public final class ConfigSource {
         });
     }
 
+    /** A ratio from the command line. */
+    public static double parseRatio(String text) {
+        return new ConfigSource("--ratios", Map.of()).checking(() -> ratio(new Tree("", text)));
+    }
+
     public boolean hasSchema() {
         return values.containsKey("nodes");
     }
@@ -107,7 +111,17 @@ public final class ConfigSource {
         return new Config(
                 name.text(),
                 schema.apply(root),
-                condense(root.get("condense").allowing("ratio", "method", "seed", "max_nodes")),
+                condense(root.get("condense")
+                        .allowing(
+                                "ratio",
+                                "method",
+                                "seed",
+                                "max_nodes",
+                                "hops",
+                                "clustering",
+                                "alpha",
+                                "delta",
+                                "budget")),
                 (int) root.get("partitions").or(1).whole(1, Config.MAX_PARTITIONS),
                 new Config.Publish(
                         duration(publish.get("interval").or("1s")),
@@ -116,13 +130,9 @@ public final class ConfigSource {
     }
 
     private static Config.Condense condense(Tree condense) {
-        Tree method = condense.get("method").or(METHODS.get(0));
-        if (!METHODS.contains(method.text())) {
-            throw method.placed(Refusal.unknown("method", method.text(), METHODS));
-        }
         return new Config.Condense(
                 ratio(condense.get("ratio").or("0.012")),
-                method.text(),
+                MethodTree.read(condense),
                 condense.get("seed").or(0).whole(Long.MIN_VALUE, Long.MAX_VALUE),
                 condense.get("max_nodes").or(Config.Condense.UNCAPPED).whole(1, Long.MAX_VALUE));
     }

@@ -25,8 +25,8 @@ final class Drift {
     private final float[][] drift;
     private final List<BitSet> due;
 
-/** Per type. A sketch is the sum of a part for each relation, so a change to one counts for that much less. */
-private final float[] thresholds;
+    /** Per type. A sketch is the sum of a part for each relation, so a change to one counts for that much less. */
+    private final float[] thresholds;
 
     Drift(LocalGraph graph, List<SketchTable> below, List<SketchTable> level) {
         this.graph = graph;
@@ -34,8 +34,8 @@ private final float[] thresholds;
         this.level = level;
         drift = new float[graph.typeCount()][0];
         due = graph.perType(type -> new BitSet());
-thresholds = new float[graph.typeCount()];
-graph.directions().forEach(direction -> thresholds[direction.to()] += Embedder.SQUARED_TOLERANCE);
+        thresholds = new float[graph.typeCount()];
+        graph.directions().forEach(direction -> thresholds[direction.to()] += Embedder.SQUARED_TOLERANCE);
     }
 
     /** Takes in the round's edge changes and the shifts of the level below, and returns the due nodes per type. */
@@ -101,8 +101,7 @@ graph.directions().forEach(direction -> thresholds[direction.to()] += Embedder.S
 
     private void add(int type, int slot, float size, SortedRows sources, boolean marked) {
         drift[type][slot] += size / Math.max(1, sources.size(slot));
-        if (drift[type][slot] > thresholds[type]
-                || (marked && !level.get(type).isMarked(slot))) {
+        if (drift[type][slot] > thresholds[type] || (marked && !level.get(type).isMarked(slot))) {
             drift[type][slot] = 0;
             due.get(type).set(slot);
         }

@@ -1,5 +1,6 @@
 package dev.dewpoint.embed;
 
+import dev.dewpoint.config.Config;
 import dev.dewpoint.math.Bits;
 import dev.dewpoint.math.Parallel;
 import dev.dewpoint.math.Sketch;
@@ -19,7 +20,7 @@ import java.util.Map;
  * than that. A mark, though, is never missing, as completeness rests on it.
  */
 public final class Embedder {
-    static final int HOPS = 2;
+
     static final float SQUARED_TOLERANCE = 0.1f;
 
     private static final int GRAIN = 512;
@@ -28,15 +29,17 @@ public final class Embedder {
     private final Mirrors mirrors;
     private final Layout layout;
     private final Projectors projectors;
+    private final LabelPrior prior;
     private final List<List<SketchTable>> levels = new ArrayList<>();
     private final List<Drift> drifts = new ArrayList<>();
 
-    public Embedder(LocalGraph graph, Mirrors mirrors, long seed) {
+    public Embedder(LocalGraph graph, Mirrors mirrors, Config.Condense settings) {
         this.graph = graph;
         this.mirrors = mirrors;
-        layout = new Layout(graph.schema().classes().size(), seed);
+        layout = new Layout(graph.schema(), settings);
         projectors = new Projectors(graph, layout);
-        for (int level = 0; level <= HOPS; level++) {
+        prior = new LabelPrior(graph, layout);
+        for (int level = 0; level <= layout.hops; level++) {
             levels.add(graph.perType(type -> new SketchTable()));
             if (level > 0) {
                 drifts.add(new Drift(graph, levels.get(level - 1), levels.get(level)));
@@ -45,12 +48,13 @@ public final class Embedder {
     }
 
     public SketchTable embeddings(int type) {
-        return levels.get(HOPS).get(type);
+        return levels.get(layout.hops).get(type);
     }
 
     /** The lower levels are left out: the first round after a restore recomputes them as fast as they could be read. */
     public void addTables(Map<String, Table> tables) {
         tables.put("projectors", projectors);
+        tables.put("label-prior", prior);
         for (int type = 0; type < graph.typeCount(); type++) {
             tables.put("embeddings/" + graph.schema().type(type).name(), embeddings(type));
         }
@@ -64,6 +68,7 @@ public final class Embedder {
             }
         }
         BitSet rescaled = projectors.refresh();
+        boolean recentred = prior.refresh();
         List<BitSet> due = graph.perType(type ->
                 rescaled.get(type) ? (BitSet) graph.nodes(type).present().clone() : new BitSet());
         List<BitSet> shiftedBelow = graph.perType(type -> new BitSet());
@@ -73,13 +78,13 @@ public final class Embedder {
                 BitSet slots = due.get(type);
                 slots.or(graph.nodes(type).updated());
                 slots.or(shiftedBelow.get(type));
-                if (graph.isLoaded()) {
+                if (graph.isLoaded() || recentred) {
                     slots.or(graph.nodes(type).present());
                 }
-                shifts.add(recompute(level, type, Bits.toArray(slots)));
+                shifts.add(recompute(level, type, Bits.toArray(slots), recentred ? 0 : SQUARED_TOLERANCE));
             }
             List<BitSet> shifted = shifts.stream().map(Shifts::slots).toList();
-            if (level == HOPS) {
+            if (level == layout.hops) {
                 for (int type = 0; type < graph.typeCount(); type++) {
                     embeddings(type).record(shifted.get(type));
                 }
@@ -98,17 +103,17 @@ public final class Embedder {
         levels.forEach(level -> level.get(type).clear(slot));
     }
 
-    private Shifts recompute(int level, int type, int[] slots) {
+    private Shifts recompute(int level, int type, int[] slots, float tolerance) {
         Shifts all = new Shifts();
         Parallel.mapRanges(
                         slots.length,
                         GRAIN,
-                        (from, to) -> recomputeRange(level, type, Arrays.copyOfRange(slots, from, to)))
+                        (from, to) -> recomputeRange(level, type, Arrays.copyOfRange(slots, from, to), tolerance))
                 .forEach(all::addAll);
         return all;
     }
 
-    private Shifts recomputeRange(int level, int type, int[] slots) {
+    private Shifts recomputeRange(int level, int type, int[] slots, float tolerance) {
         NodeTable nodes = graph.nodes(type);
         SketchTable table = levels.get(level).get(type);
         Shifts shifts = new Shifts();
@@ -123,11 +128,12 @@ public final class Embedder {
         }
         int[] fresh = new int[present * Sketch.WORDS];
         new Sketcher(graph, levels, level, type, layout)
-                .sketch(Arrays.copyOf(slots, present), projectors.of(type), fresh);
+                .sketch(Arrays.copyOf(slots, present), projectors.of(type), prior.mean(), fresh);
         for (int at = 0; at < present; at++) {
             int slot = slots[at];
-            float moved = Sketch.squaredDistance(fresh, at, table.words(), slot);
-            if (moved > SQUARED_TOLERANCE
+            float moved = Sketch.squaredDistance(fresh, at, table.words(), slot)
+                    + Embedding.degreeGap(fresh, at, table.words(), slot);
+            if (moved > tolerance
                     || Sketch.isMarked(fresh, at) != table.isMarked(slot)
                     || nodes.updated().get(slot)) {
                 System.arraycopy(fresh, at * Sketch.WORDS, table.words(), slot * Sketch.WORDS, Sketch.WORDS);

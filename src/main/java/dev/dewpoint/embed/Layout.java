@@ -1,11 +1,15 @@
 package dev.dewpoint.embed;
 
-import java.util.Arrays;
+import dev.dewpoint.config.Config;
+import dev.dewpoint.config.Method;
+import dev.dewpoint.graph.Schema;
 import dev.dewpoint.math.Seeds;
 import dev.dewpoint.math.Sketch;
+import java.util.Arrays;
+
 /**
- * What the values of a node's {@link Sketch} mean: first a projection of features, then a code for a mix of classes, and
- * last the mark, which says that a training node is within reach. The classes take what they need, up to half.
+ * What the values of a node's {@link Sketch} mean: first a projection of features, then a code for a mix of classes, the
+ * {@link Embedding}'s degree, and last the mark, which says that a training node is within reach. The classes take what they need, up to half.
  */
 final class Layout {
     /** The features take a whole number of these. */
@@ -20,25 +24,40 @@ final class Layout {
     final float[] featurePart = new float[Sketch.WIDTH];
     final float[] labelPart = new float[Sketch.WIDTH];
 
+    /** The level whose sketches are the embeddings. */
+    final int hops;
+
+    /** The default method also places nodes by labels within reach and by degree, and leaves out those beyond reach. */
+    final boolean guided;
+
+    /** Whether embeddings must keep sets of classes apart, as roles cannot. */
+    final boolean partsSets;
+
     private final int classCount;
 
-    Layout(int classCount, long seed) {
-        this.classCount = classCount;
-        this.seed = seed;
-        features = Math.max(Sketch.WIDTH / 2, (Sketch.MARK - classCount) / BLOCK * BLOCK);
+    Layout(Schema schema, Config.Condense settings) {
+        seed = settings.seed();
+        hops = settings.method().hops();
+        guided = settings.method() instanceof Method.Dewpoint;
+        partsSets = schema.multilabel() && !(settings.method() instanceof Method.HgcRc paper && !paper.byClass());
+        classCount = guided || partsSets ? schema.classes().size() : 0;
+        features = Math.max(Sketch.WIDTH / 2, (Embedding.DEGREE - classCount) / BLOCK * BLOCK);
         Arrays.fill(featurePart, 0, features, 1);
-        Arrays.fill(labelPart, features, Sketch.MARK, 1);
+        Arrays.fill(labelPart, features, Embedding.DEGREE, 1);
     }
 
     /** Adds the code of one class: a place of its own or, where there are too many classes, random signs. */
-    void addClass(int index, float[] into) {
-        if (features + classCount <= Sketch.MARK) {
-            into[features + index] += 1;
+    void addClass(int index, float weight, float[] into) {
+        if (classCount == 0) {
+            return;
+        }
+        if (features + classCount <= Embedding.DEGREE) {
+            into[features + index] += weight;
             return;
         }
         long bits = Seeds.mix(seed, index);
-        for (int place = features; place < Sketch.MARK; place++) {
-            into[place] += sign(bits, place);
+        for (int place = features; place < Embedding.DEGREE; place++) {
+            into[place] += weight * sign(bits, place) / (float) Math.sqrt(Embedding.DEGREE - features);
         }
     }
 

@@ -1,30 +1,28 @@
 package dev.dewpoint.embed;
 
-import java.util.function.IntFunction;
-import dev.dewpoint.math.Sketch;
-import dev.dewpoint.math.Affine;
-import java.util.Arrays;
+import dev.dewpoint.graph.Packed;
 import dev.dewpoint.io.ByteReader;
 import dev.dewpoint.io.ByteWriter;
+import dev.dewpoint.math.Affine;
 import dev.dewpoint.math.Centroids;
-import it.unimi.dsi.fastutil.HashCommon;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import dev.dewpoint.math.KMeans;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.dewpoint.graph.Packed;
+import dev.dewpoint.math.Sketch;
 import dev.dewpoint.math.Vectors;
+import it.unimi.dsi.fastutil.HashCommon;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns the features of one type into their part of a sketch, by scaling and a sparse random projection: a
  * column adds to one place, with a random sign, in each block of places.
  */
 final class Projector {
-    
 
     private final int width;
-private final Layout layout;
+    private final Layout layout;
     private final long seed;
     private final ColumnScale scale;
     private final float[] offset;
@@ -38,7 +36,7 @@ private final Layout layout;
     private Projector(Layout layout, long seed, ColumnScale scale, float[] offset, float typicalSquaredNorm) {
         this.width = scale.centres().length;
         this.layout = layout;
-this.seed = seed;
+        this.seed = seed;
         this.scale = scale;
         this.offset = offset;
         this.typicalSquaredNorm = typicalSquaredNorm;
@@ -58,7 +56,10 @@ this.seed = seed;
         float[][] projected = new float[sample.size()][];
         uncentred.project(sample.size(), sample::get, (values, row) -> projected[row] = values.clone());
         float[] offset = KMeans.mean(projected);
-        double[] norms = Arrays.stream(projected).mapToDouble(row -> Centroids.squaredDistance(row, offset)).sorted().toArray();
+        double[] norms = Arrays.stream(projected)
+                .mapToDouble(row -> Centroids.squaredDistance(row, offset))
+                .sorted()
+                .toArray();
         return new Projector(layout, seed, scale, offset, (float) Math.max(1, norms[norms.length / 2]));
     }
 
@@ -91,15 +92,20 @@ this.seed = seed;
     void normalise(float[] projected, float[] into, float[] scratch) {
         Vectors.addScaled(offset, layout.featurePart, -1, projected);
         float squaredNorm = Vectors.squaredNorm(projected, layout.featurePart, scratch);
-        Vectors.addScaled(projected, layout.featurePart, (float) Math.sqrt(2 / (squaredNorm + typicalSquaredNorm)), into);
+        Vectors.addScaled(
+                projected, layout.featurePart, (float) Math.sqrt(2 / (squaredNorm + typicalSquaredNorm)), into);
     }
 
     void write(ByteWriter out) {
-        out.floats(scale.centres()).floats(scale.factors()).floats(offset).unsigned(Float.floatToIntBits(typicalSquaredNorm));
+        out.floats(scale.centres())
+                .floats(scale.factors())
+                .floats(offset)
+                .unsigned(Float.floatToIntBits(typicalSquaredNorm));
     }
 
     static Projector read(ByteReader in, Layout layout, long seed) {
-        return new Projector(layout, seed, new ColumnScale(in.floats(), in.floats()), in.floats(), Float.intBitsToFloat(in.index()));
+        return new Projector(
+                layout, seed, new ColumnScale(in.floats(), in.floats()), in.floats(), Float.intBitsToFloat(in.index()));
     }
 
     private float[] projectSparse(float[] pairs, float[] into) {

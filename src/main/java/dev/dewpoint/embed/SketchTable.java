@@ -61,13 +61,13 @@ public final class SketchTable extends Table {
     @Override
     protected void writeEntry(int slot, ByteWriter out) {
         // Mirrors and nodes that are left out have no use for theirs.
- out.flag(isMarked(slot)).words(words, slot * Sketch.WORDS, isMarked(slot) ? Sketch.WORDS : 0);
+        out.flag(isMarked(slot)).words(words, slot * Sketch.WORDS, isMarked(slot) ? Sketch.WORDS : 0);
     }
 
     @Override
     protected void readEntry(int slot, ByteReader in) {
         extend(slot + 1, slot + slot / 2 + 16);
         clear(slot);
- in.words(words, slot * Sketch.WORDS, in.flag() ? Sketch.WORDS : 0);
+        in.words(words, slot * Sketch.WORDS, in.flag() ? Sketch.WORDS : 0);
     }
 }

@@ -1,21 +1,29 @@
 package dev.dewpoint.embed;
 
+import dev.dewpoint.math.Sketch;
+import dev.dewpoint.math.Vectors;
+import dev.dewpoint.shard.LocalGraph;
+import dev.dewpoint.shard.NodeTable;
+import dev.dewpoint.shard.SortedRows;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import dev.dewpoint.shard.LocalGraph;
-import dev.dewpoint.shard.NodeTable;
-import dev.dewpoint.math.Sketch;
-import dev.dewpoint.shard.SortedRows;
-import dev.dewpoint.math.Vectors;
+
 /**
  * Computes the sketches of one type at one level. Level 0 is a node's own features and label. Level 1 sums, over the
- * relations, the mean of the neighbours' level 0, and so holds every metapath of one hop. Level 2 does the same for two
- * hops and adds the levels below, which gives the embedding. An instance serves one thread.
+ * relations, the mean of the neighbours' level 0, and so holds every metapath of one hop. Each further level adds
+ * a hop. The last also adds the levels below, which gives the embedding. The default method's last hop
+ * carries labels only. An instance serves one thread.
  */
 final class Sketcher {
-    /** Below 1, so that nodes with different sets of classes are further apart than any with the same. */
-    private static final float TRAINING_FEATURE_WEIGHT = 0.5f;
+    /** The weight of all else beside a set of classes, so that nodes with different sets of classes are further apart than any with the same. */
+    private static final float BESIDE_SET = 0.5f;
+
+    /**
+     * Labels from fewer hops away are ignored. Rows formed by them would hold just the neighbours of one class's training
+     * nodes, so that in the snapshot a noisy metapath would look as telling as a clean one.
+     */
+    private static final int NEAREST_LABELS = 2;
 
     private static final int PREFETCH_NODES = 32;
     private static final int PREFETCH_EDGES = 128;
@@ -23,6 +31,7 @@ final class Sketcher {
     private final Layout layout;
     private final NodeTable nodes;
     private final int level;
+    private final boolean hearsFeatures;
     private final List<int[]> own = new ArrayList<>();
     private final Source[] sources;
 
@@ -41,19 +50,26 @@ final class Sketcher {
         this.layout = layout;
         this.nodes = graph.nodes(type);
         this.level = level;
+        hearsFeatures = !layout.guided || level < layout.hops;
         for (int below = 0; below < level; below++) {
             own.add(tables.get(below).get(type).words());
         }
         sources = graph.directions().stream()
                 .filter(direction -> level > 0 && direction.to() == type)
-                .map(direction -> new Source(graph.sources(direction), tables.get(level - 1).get(direction.from()).words(), layout.signedFeaturePart(level, graph.schema().path(direction))))
+                .map(direction -> new Source(
+                        graph.sources(direction),
+                        tables.get(level - 1).get(direction.from()).words(),
+                        layout.signedFeaturePart(level, graph.schema().path(direction))))
                 .toArray(Source[]::new);
     }
 
     /** Writes the sketches of the present nodes {@code slots} to the first rows of {@code into}. */
-    void sketch(int[] slots, Projector projector, int[] into) {
+    void sketch(int[] slots, Projector projector, float[] prior, int[] into) {
         if (level == 0) {
-            projector.project(slots.length, at -> nodes.features(slots[at]), (projected, at) -> finish(into, at, describe(slots[at], projector, projected)));
+            projector.project(
+                    slots.length,
+                    at -> nodes.features(slots[at]),
+                    (projected, at) -> finish(into, at, describe(slots[at], projector, prior, projected)));
             return;
         }
         for (int first = 0; first < slots.length; first += PREFETCH_NODES) {
@@ -67,19 +83,20 @@ final class Sketcher {
         }
     }
 
-    /** Returns whether the node trains. */
-    private boolean describe(int slot, Projector projector, float[] projected) {
+    /** Returns whether the node is to be marked. */
+    private boolean describe(int slot, Projector projector, float[] prior, float[] projected) {
         Arrays.fill(result, 0);
         projector.normalise(projected, result, scratch);
         int[] classes = nodes.label(slot);
         if (classes != null) {
             Arrays.fill(total, 0);
             for (int index : classes) {
-                layout.addClass(index, total);
+                layout.addClass(index, 1, total);
             }
-            addUnit(total, layout.labelPart, 1, result);
+            Vectors.addScaled(prior, layout.labelPart, -1, total);
+            Vectors.addScaled(total, layout.labelPart, 1, result);
         }
-        return classes != null;
+        return classes != null || !layout.guided;
     }
 
     /** Most lists are too short to keep the memory busy. A long one does that by itself. */
@@ -96,38 +113,45 @@ final class Sketcher {
         int slot = slots[at];
         boolean reached = Sketch.isMarked(own.get(level - 1), slot);
         Arrays.fill(total, 0);
+        long edges = 0;
         for (Source source : sources) {
             int degree = source.lists().size(slot);
             if (degree > 0) {
                 int start = source.lists().start(slot);
                 Sketch.sum(source.sketches(), source.lists().pool(), start, start + degree, heard);
                 reached |= heard[Sketch.MARK] > 0;
-                addUnit(heard, source.signs(), 1, total);
-                Vectors.addScaled(heard, layout.labelPart, 1f / degree, total);
+                if (hearsFeatures) {
+                    addUnit(heard, source.signs(), 1, total);
+                }
+                Vectors.addScaled(heard, layout.labelPart, layout.guided ? 1f / degree : 0, total);
+                edges += degree;
             }
         }
         Arrays.fill(result, 0);
         addUnit(total, layout.featurePart, 1, result);
-        if (level == Embedder.HOPS) {
-            combine(slots, at);
-        } else {
-            Vectors.addScaled(total, layout.labelPart, 1f / Math.max(1, sources.length), result);
+        addUnit(total, layout.labelPart, 1, result);
+        if (level == layout.hops) {
+            combine(slots, at, edges);
         }
         return reached;
     }
 
-    /** A training node is placed by its own classes, and any other by the mix of those within reach. */
-    private void combine(int[] slots, int at) {
-        boolean trains = nodes.label(slots[at]) != null;
-        Sketch.unpack(own.get(1), slots, at, heard);
-        Vectors.addScaled(heard, layout.featurePart, 1, result);
-        Vectors.addScaled(heard, layout.labelPart, 1, total);
-        Sketch.unpack(own.get(0), slots, at, heard);
-        Vectors.addScaled(result, layout.featurePart, 1, heard);
+    /** A node is placed by the mix of classes within reach or, if it has a set of its own, by that. */
+    private void combine(int[] slots, int at, long edges) {
+        boolean bySet = layout.partsSets && nodes.label(slots[at]) != null;
+        System.arraycopy(result, 0, total, 0, total.length);
+        for (int below = level - 1; below >= 0; below--) {
+            Sketch.unpack(own.get(below), slots, at, heard);
+            Vectors.addScaled(heard, layout.featurePart, 1, total);
+            Vectors.addScaled(heard, layout.labelPart, below >= NEAREST_LABELS ? 1 : 0, total);
+        }
         Arrays.fill(result, 0);
         // In fewer places, distances vary more by chance, so the features count for less.
-        addUnit(heard, layout.featurePart, trains ? TRAINING_FEATURE_WEIGHT : (float) layout.features / Sketch.WIDTH, result);
-        addUnit(trains ? heard : total, layout.labelPart, 1, result);
+        addUnit(total, layout.featurePart, bySet ? BESIDE_SET : (float) layout.features / Sketch.WIDTH, result);
+        addUnit(bySet ? heard : total, layout.labelPart, 1, result);
+        if (layout.guided) {
+            result[Embedding.DEGREE] = Embedding.storedDegree(edges) * (bySet ? BESIDE_SET : 1);
+        }
     }
 
     private void finish(int[] into, int row, boolean reached) {

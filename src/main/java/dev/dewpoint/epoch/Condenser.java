@@ -1,14 +1,15 @@
 package dev.dewpoint.epoch;
 
-import java.util.stream.IntStream;
 import dev.dewpoint.cluster.Clusterer;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.embed.Embedder;
+import dev.dewpoint.embed.Embedding;
 import dev.dewpoint.embed.Shifts;
 import dev.dewpoint.graph.WholeGraph;
 import dev.dewpoint.io.Progress;
 import dev.dewpoint.io.Timings;
 import dev.dewpoint.io.Version;
+import dev.dewpoint.math.Sketch;
 import dev.dewpoint.shard.LocalGraph;
 import dev.dewpoint.shard.Mirrors;
 import dev.dewpoint.shard.Peers;
@@ -26,6 +27,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * One shard of the method: apply events, embed, cluster, summarise. The service runs one per partition, all in step,
@@ -45,19 +48,19 @@ public final class Condenser {
     private final EdgePublisher edgePublisher;
     private final MemberPublisher memberPublisher;
 
-/** The rows that this shard summarises, as readers have them. */
-private final Snapshot published;
+    /** The rows that this shard summarises, as readers have them. */
+    private final Snapshot published;
 
     public Condenser(Config config, Peers peers) {
         this.config = config;
         graph = new LocalGraph(config.schema(), peers);
         mirrors = new Mirrors(graph);
-        embedder = new Embedder(graph, mirrors, config.condense().seed());
+        embedder = new Embedder(graph, mirrors, config.condense());
         clusterer = new Clusterer(graph, mirrors, embedder, config.condense());
         counts = new EdgeCounts(graph, clusterer);
         rowPublisher = new RowPublisher(graph, clusterer);
-        edgePublisher = new EdgePublisher(counts);
-published = new Snapshot(config.schema());
+        edgePublisher = new EdgePublisher(graph, clusterer, counts, config.condense());
+        published = new Snapshot(config.schema());
         memberPublisher = new MemberPublisher(graph, clusterer);
     }
 
@@ -74,10 +77,22 @@ published = new Snapshot(config.schema());
     /** Condenses what was applied or loaded into one snapshot, where there are no peers. */
     public Snapshot condenseAlone(long rejected, Progress progress) {
         round(progress);
-        summarise();
-        published.setHeader(header(1, rejected, Map.of()));
+        Snapshot snapshot = snapshot(rejected);
         progress.report(TASK, STEPS, STEPS);
-        return published;
+        return snapshot;
+    }
+
+    /** The same, with the rows that {@code chooser} gives per type and node. It may ask for nodes' embeddings. */
+    public Snapshot summariseAlone(
+            Function<java.util.function.BiFunction<Integer, int[], float[][]>, List<int[]>> chooser) {
+        embedder.refresh();
+        clusterer.impose(chooser.apply((type, slots) -> {
+            float[][] points = new float[slots.length][Sketch.WIDTH];
+            Embedding.unpack(embedder.embeddings(type).words(), slots, 0, slots.length, points);
+            return points;
+        }));
+        counts.update();
+        return snapshot(0);
     }
 
     /** Fills this and the caller's own {@code extra} tables as of {@code epoch}. */
@@ -117,7 +132,11 @@ published = new Snapshot(config.schema());
 
     /** Whether most rows have changed since they were last summarised. Every shard gives the same answer. */
     boolean hasMostlyChanged() {
-        return 2 * IntStream.range(0, graph.typeCount()).map(type -> clusterer.changedRows(type).cardinality()).sum() > IntStream.range(0, graph.typeCount()).map(clusterer::rowLimit).sum();
+        return 2
+                        * IntStream.range(0, graph.typeCount())
+                                .map(type -> clusterer.changedRows(type).cardinality())
+                                .sum()
+                > IntStream.range(0, graph.typeCount()).map(clusterer::rowLimit).sum();
     }
 
     /** This shard's share of the changes since the last call. */
@@ -154,5 +173,11 @@ published = new Snapshot(config.schema());
             nodes.put(config.schema().type(type).name(), clusterer.population(type));
         }
         return new Header(Version.CURRENT, config.settings(), epoch, rejected, offsets, nodes);
+    }
+
+    private Snapshot snapshot(long rejected) {
+        summarise();
+        published.setHeader(header(1, rejected, Map.of()));
+        return published;
     }
 }

@@ -95,7 +95,7 @@ final class EpochLoop {
     private void publish(Checkpoints checkpoints) {
         epoch++;
         boolean base = bytesUntilBase <= 0 || condenser.hasMostlyChanged();
-List<Part> delta = condenser.summarise();
+        List<Part> delta = condenser.summarise();
         List<Ports.Output> outputs =
                 config.publish().members() ? List.of(Ports.Output.values()) : List.of(Ports.Output.SNAPSHOTS);
         long[] report = new long[1 + outputs.size()];

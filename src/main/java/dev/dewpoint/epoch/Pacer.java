@@ -16,7 +16,7 @@ final class Pacer {
     /** Under a backlog, the time between epochs is this many times their length, so that reading gets the most. */
     private static final int BACKLOG_REST = 2;
 
-private static final long MAX_REST_NANOS = TimeUnit.SECONDS.toNanos(10);
+    private static final long MAX_REST_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     /** A round takes at most as many events as came before it, within these bounds. So snapshots keep coming. */
     private static final long MIN_ROUND_EVENTS = 1 << 20;

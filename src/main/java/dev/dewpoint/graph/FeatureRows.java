@@ -1,7 +1,8 @@
 package dev.dewpoint.graph;
 
-import java.util.function.IntFunction;
 import java.util.List;
+import java.util.function.IntFunction;
+
 /** The features of the nodes of one type, wherever they are kept. */
 public record FeatureRows(int count, IntFunction<float[]> packed) {
     public static FeatureRows of(List<float[]> rows) {

@@ -1,7 +1,7 @@
 package dev.dewpoint.graph;
 
-import org.jspecify.annotations.Nullable;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A row of features in one array: either all {@code width} values or, where that is shorter, pairs of column and value
@@ -28,7 +28,7 @@ public final class Packed {
         int filled = 0;
         for (int at = from; at < from + width; at++) {
             if (values[at] != 0 && 2 * ++filled >= width) {
-return null;
+                return null;
             }
         }
         float[] pairs = new float[2 * filled];

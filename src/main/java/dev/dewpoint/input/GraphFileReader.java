@@ -190,7 +190,7 @@ final class GraphFileReader {
         IntArrayList found = new IntArrayList();
         for (int node = 0; node < nodes; node++) {
             found.clear();
-float[] row = rows.get(node);
+            float[] row = rows.get(node);
             for (int entry = 0; entry < Packed.entries(row, classCount); entry++) {
                 float share = Packed.value(row, classCount, entry);
                 if (share != 0 && (share != 1 || (!found.isEmpty() && !schema.multilabel()))) {

@@ -1,9 +1,9 @@
 package dev.dewpoint.input;
 
-import dev.dewpoint.graph.FeatureRows;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.dewpoint.graph.FeatureRows;
 import dev.dewpoint.graph.Packed;
 import dev.dewpoint.graph.Schema;
 import dev.dewpoint.graph.SchemaTree;
@@ -134,8 +134,7 @@ final class HgbReader {
                 classNames.values().stream().map(Tree::text).toList());
         Schema schema =
                 new Schema(List.copyOf(types), List.copyOf(relations), target, SchemaTree.classes(names), multilabel);
-        return new WholeGraph(
-                schema, rows.stream().map(FeatureRows::of).toList(), edges, classes, splits);
+        return new WholeGraph(schema, rows.stream().map(FeatureRows::of).toList(), edges, classes, splits);
     }
 
     private Node node(HgbLine line) {

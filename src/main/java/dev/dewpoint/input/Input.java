@@ -1,5 +1,6 @@
 package dev.dewpoint.input;
 
+import dev.dewpoint.graph.Event;
 import dev.dewpoint.graph.Schema;
 import dev.dewpoint.graph.WholeGraph;
 import dev.dewpoint.io.ConfigRefusal;
@@ -10,6 +11,7 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -59,6 +61,29 @@ public final class Input {
         } catch (Refusal e) {
             throw e.at(name);
         }
+    }
+
+    /** For events: each block of them is added to a collection of its own, which {@code results} then gets, in order. */
+    public <C> void readEvents(
+            Schema schema,
+            Supplier<C> collections,
+            BiConsumer<C, Event> add,
+            Consumer<C> results,
+            Consumer<Refusal> badLines,
+            Progress progress)
+            throws IOException {
+        record Block<C>(EventParser parser, C events, BiConsumer<C, Event> add) implements Lines.Parser {
+            @Override
+            public void line(byte[] bytes, int from, int to) {
+                add.accept(events, parser.parse(bytes, from, to - from));
+            }
+        }
+        readLines(
+                () -> new Block<>(new EventParser(schema), collections.get(), add),
+                block -> results.accept(block.events()),
+                badLines,
+                "Reading",
+                progress);
     }
 
     /** For events; see {@link Lines#read}. */

@@ -2,7 +2,6 @@ package dev.dewpoint.kafka;
 
 import dev.dewpoint.io.Progress;
 import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.Tree;
 import dev.dewpoint.snapshot.Epoch;
 import dev.dewpoint.snapshot.Header;
 import dev.dewpoint.snapshot.Members;
@@ -60,7 +59,7 @@ public final class SnapshotFetcher {
 
     public Members membersOf(Snapshot snapshot) {
         Header header = snapshot.header();
-        if (!new Tree("", header.settings()).get("publish").get("members").flag()) {
+        if (!header.setting("publish").get("members").flag()) {
             throw new Refusal("the service publishes no members; run it with --set publish.members=true");
         }
         Replica replica = new Replica();

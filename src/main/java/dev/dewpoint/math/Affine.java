@@ -8,7 +8,7 @@ import jdk.incubator.vector.VectorSpecies;
 /**
  * The map {@code row -> row x weights + bias}, for many rows at once. It is the one dense kernel: it projects features,
  * and scores points against centroids. Every output is summed in the order of its inputs, at any vector length.
- 
+ *
  */
 public final class Affine {
     /** Rows are multiplied this many at a time, so that each load of weights is used as often. */

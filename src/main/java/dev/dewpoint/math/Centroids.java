@@ -26,11 +26,16 @@ public final class Centroids {
 
     /** Writes the nearest centroid of {@code rows[from..to)} to {@code nearest}, starting at {@code at}. */
     public void nearest(float[][] rows, int from, int to, int[] nearest, int at) {
+        score(rows, from, to, (outputs, row) -> nearest[at + row - from] = Affine.leastOf(outputs));
+    }
+
+    /** Lends {@code sink} each row's scores, which rise with the distance to each centroid. */
+    void score(float[][] rows, int from, int to, java.util.function.ObjIntConsumer<float[]> sink) {
         float[][] outputs = scores.newOutputs();
         for (int first = from; first < to; first += Affine.ROWS) {
             scores.apply(rows, first, to, outputs);
             for (int row = first; row < Math.min(to, first + Affine.ROWS); row++) {
-                nearest[at + row - from] = Affine.leastOf(outputs[row - first]);
+                sink.accept(outputs[row - first], row);
             }
         }
     }

@@ -1,5 +1,6 @@
 package dev.dewpoint.math;
 
+import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,63 +15,83 @@ public final class KMeans {
 
     private KMeans() {}
 
+    public static float[][] fit(float[][] points, float[][] start, int k, int rounds, long seed) {
+        return fit(points, ones(points.length), start, k, rounds, seed);
+    }
+
     /**
      * Returns up to {@code k} centroids, fewer where the points have too few distinct values. The first ones continue
      * those of {@code start}, which has at most {@code k}.
      */
-    public static float[][] fit(float[][] points, float[][] start, int k, int rounds, long seed) {
+    public static float[][] fit(float[][] points, float[] weights, float[][] start, int k, int rounds, long seed) {
         SplittableRandom random = new SplittableRandom(seed);
-        float[][] centroids = topUp(points, start, k, random);
-        int[] nearest = new int[points.length];
+        float[][] centroids = topUp(points, weights, start, k, random);
         int[] before = {};
         for (int round = 0; round < rounds; round++) {
-            Centroids prepared = new Centroids(centroids);
-            Parallel.ranges(points.length, GRAIN, (from, to) -> prepared.nearest(points, from, to, nearest, from));
+            int[] nearest = assign(points, centroids);
             if (Arrays.equals(nearest, before)) {
                 break;
             }
-            before = nearest.clone();
-            centroids = means(points, nearest, centroids.length, random);
+            before = nearest;
+            centroids = means(points, weights, nearest, centroids.length, random);
         }
         return centroids;
     }
 
-    public static float[] mean(float[][] points) {
-        return means(points, new int[points.length], 1, new SplittableRandom(0))[0];
+    public static int[] assign(float[][] points, float[][] centroids) {
+        Centroids prepared = new Centroids(centroids);
+        int[] nearest = new int[points.length];
+        Parallel.ranges(points.length, GRAIN, (from, to) -> prepared.nearest(points, from, to, nearest, from));
+        return nearest;
     }
 
-    private static float[][] topUp(float[][] points, float[][] start, int k, SplittableRandom random) {
+    public static float[] mean(float[][] points) {
+        return means(points, new int[points.length], 1)[0];
+    }
+
+    public static float[][] means(float[][] points, int[] clusters, int k) {
+        return means(points, ones(points.length), clusters, k, new SplittableRandom(0));
+    }
+
+    /** Draws by weight without replacement: each point waits a random time, shorter for a heavier one. */
+    private static float[][] topUp(float[][] points, float[] weights, float[][] start, int k, SplittableRandom random) {
         List<float[]> centroids = new ArrayList<>(Arrays.asList(start));
         Set<FloatBuffer> taken = new HashSet<>();
         centroids.forEach(centroid -> taken.add(FloatBuffer.wrap(centroid)));
-        float[][] deck = points.clone();
-        for (int left = deck.length; left > 0 && centroids.size() < k; left--) {
-            int pick = random.nextInt(left);
-            if (taken.add(FloatBuffer.wrap(deck[pick]))) {
-                centroids.add(deck[pick]);
+        long[] queue = new long[start.length < k ? points.length : 0];
+        Arrays.setAll(
+                queue,
+                point -> (long) Float.floatToIntBits((float) random.nextExponential() / weights[point]) << 32 | point);
+        LongArrays.radixSort(queue);
+        for (int next = 0; next < queue.length && centroids.size() < k; next++) {
+            if (taken.add(FloatBuffer.wrap(points[(int) queue[next]]))) {
+                centroids.add(points[(int) queue[next]]);
             }
-            deck[pick] = deck[left - 1];
         }
         return centroids.toArray(new float[0][]);
     }
 
-    private static float[][] means(float[][] points, int[] nearest, int k, SplittableRandom random) {
+    private static float[][] means(float[][] points, float[] weights, int[] clusters, int k, SplittableRandom random) {
         float[][] sums = new float[k][points[0].length];
-        int[] sizes = new int[k];
+        float[] totals = new float[k];
         for (int point = 0; point < points.length; point++) {
-            Vectors.add(points[point], sums[nearest[point]]);
-            sizes[nearest[point]]++;
+            Vectors.addScaled(points[point], weights[point], sums[clusters[point]]);
+            totals[clusters[point]] += weights[point];
         }
         for (int cluster = 0; cluster < k; cluster++) {
-            if (sizes[cluster] == 0) {
+            if (totals[cluster] == 0) {
                 // A random point most likely lies in a large cluster, which is the one to split.
                 sums[cluster] = points[random.nextInt(points.length)];
-                continue;
-            }
-            for (int column = 0; column < sums[cluster].length; column++) {
-                sums[cluster][column] /= sizes[cluster];
+            } else {
+                Vectors.scale(sums[cluster], 1 / totals[cluster]);
             }
         }
         return sums;
+    }
+
+    private static float[] ones(int count) {
+        float[] ones = new float[count];
+        Arrays.fill(ones, 1);
+        return ones;
     }
 }

@@ -4,6 +4,7 @@ import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
+
 /**
  * A row of {@link #WIDTH} values from -1 to 1, kept as signed bytes, four to an int. Value {@code 16 k + i} is byte
  * {@code k} of int {@code i}, so shifts alone unpack a vector of ints.
@@ -34,7 +35,14 @@ public final class Sketch {
     public static void sum(int[] table, int[] rows, int from, int to, float[] into) {
         for (int start = from; start < to; start += RUN) {
             for (int word = 0; word < WORDS; word += LANES) {
-                sumKernel(table, word, rows, start, Math.min(to, start + RUN), start == from ? Vectors.ZEROS : into, into);
+                sumKernel(
+                        table,
+                        word,
+                        rows,
+                        start,
+                        Math.min(to, start + RUN),
+                        start == from ? Vectors.ZEROS : into,
+                        into);
             }
         }
     }
@@ -46,6 +54,9 @@ public final class Sketch {
 
     /** Unpacks the sketches {@code table[rows[from..to)]} into the first rows of {@code into}. */
     public static void unpack(int[] table, int[] rows, int from, int to, float[][] into) {
+        if (from == to) {
+            return;
+        }
         // The result has to go somewhere, and this place is overwritten next.
         into[0][0] = (float) prefetch(table, rows, from, to);
         for (int at = from; at < to; at++) {
@@ -65,6 +76,10 @@ public final class Sketch {
             sum += distanceKernel(table, row * WORDS + word, otherTable, otherRow * WORDS + word);
         }
         return sum / (LEVELS * LEVELS);
+    }
+
+    public static float value(int[] table, int row, int place) {
+        return (byte) (table[row * WORDS + place % WORDS] >> (place / WORDS * 8)) / LEVELS;
     }
 
     public static boolean isMarked(int[] table, int row) {
@@ -108,13 +123,21 @@ public final class Sketch {
     }
 
     private static void packKernel(float[] values, int word, int[] table, int at) {
-        levelLanes(values, word, 0).or(levelLanes(values, word, 1)).or(levelLanes(values, word, 2)).or(levelLanes(values, word, 3)).intoArray(table, at);
+        levelLanes(values, word, 0)
+                .or(levelLanes(values, word, 1))
+                .or(levelLanes(values, word, 2))
+                .or(levelLanes(values, word, 3))
+                .intoArray(table, at);
     }
 
     private static int distanceKernel(int[] table, int at, int[] otherTable, int otherAt) {
         IntVector one = IntVector.fromArray(INTS, table, at);
         IntVector other = IntVector.fromArray(INTS, otherTable, otherAt);
-        return squaredGapLanes(one, other, 0).add(squaredGapLanes(one, other, 1)).add(squaredGapLanes(one, other, 2)).add(squaredGapLanes(one, other, 3)).reduceLanes(VectorOperators.ADD);
+        return squaredGapLanes(one, other, 0)
+                .add(squaredGapLanes(one, other, 1))
+                .add(squaredGapLanes(one, other, 2))
+                .add(squaredGapLanes(one, other, 3))
+                .reduceLanes(VectorOperators.ADD);
     }
 
     private static IntVector byteLanes(IntVector packed, int part) {
@@ -122,12 +145,22 @@ public final class Sketch {
     }
 
     private static void storeLanes(IntVector rounded, float[] base, float[] into, int at) {
-        rounded.reinterpretAsFloats().sub(ROUNDER).mul(1 / LEVELS).add(FloatVector.fromArray(FLOATS, base, at)).intoArray(into, at);
+        rounded.reinterpretAsFloats()
+                .sub(ROUNDER)
+                .mul(1 / LEVELS)
+                .add(FloatVector.fromArray(FLOATS, base, at))
+                .intoArray(into, at);
     }
 
     private static IntVector levelLanes(float[] values, int word, int part) {
-        IntVector rounded = FloatVector.fromArray(FLOATS, values, word + part * WORDS).mul(LEVELS).add(ROUNDER).reinterpretAsInts();
-        return rounded.max(ROUNDER_BITS - 127).min(ROUNDER_BITS + 127).and(0xFF).lanewise(VectorOperators.LSHL, 8 * part);
+        IntVector rounded = FloatVector.fromArray(FLOATS, values, word + part * WORDS)
+                .mul(LEVELS)
+                .add(ROUNDER)
+                .reinterpretAsInts();
+        return rounded.max(ROUNDER_BITS - 127)
+                .min(ROUNDER_BITS + 127)
+                .and(0xFF)
+                .lanewise(VectorOperators.LSHL, 8 * part);
     }
 
     private static IntVector squaredGapLanes(IntVector one, IntVector other, int part) {

@@ -40,7 +40,9 @@ public final class LocalGraph {
     public LocalGraph(Schema schema, Peers peers) {
         this.schema = schema;
         this.peers = peers;
-        nodes = schema.types().stream().map(type -> new NodeTable(type, peers)).toList();
+        nodes = schema.types().stream()
+                .map(type -> new NodeTable(type, schema.classes().size(), peers))
+                .toList();
         edges = Stream.generate(EdgeTable::new).limit(schema.relations().size()).toList();
         directions = schema.directions();
         rewired = perType(type -> new BitSet());

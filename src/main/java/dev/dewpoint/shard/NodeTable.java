@@ -1,8 +1,8 @@
 package dev.dewpoint.shard;
 
-import dev.dewpoint.graph.FeatureRows;
 import static java.util.Objects.requireNonNull;
 
+import dev.dewpoint.graph.FeatureRows;
 import dev.dewpoint.graph.IdentityCode;
 import dev.dewpoint.graph.Schema;
 import dev.dewpoint.io.ByteReader;
@@ -26,14 +26,16 @@ public final class NodeTable extends Table {
     private float[] @Nullable [] features = {};
     private int[] @Nullable [] labels = {};
     private @Nullable FeatureRows loaded;
-private int size;
+    private final long[] labelCounts;
+    private int size;
     private int firstFree;
     private long storedFloats;
 
     /** Owned nodes whose existence, features or label changed in this round. */
     private final BitSet updated = new BitSet();
 
-    NodeTable(Schema.NodeType type, Peers peers) {
+    NodeTable(Schema.NodeType type, int classCount, Peers peers) {
+        labelCounts = new long[classCount + 1];
         this.type = type;
         this.peers = peers;
     }
@@ -79,14 +81,19 @@ private int size;
     /** The {@link Packed} features of a present node. */
     public float[] features(int slot) {
         if (type.featureless()) {
-return IdentityCode.of(id(slot));
-}
-return loaded == null ? requireNonNull(features[slot]) : loaded.get(slot);
+            return IdentityCode.of(id(slot));
+        }
+        return loaded == null ? requireNonNull(features[slot]) : loaded.get(slot);
     }
 
     /** The classes of a training node; null for any other. */
     public int @Nullable [] label(int slot) {
         return slot < labels.length ? labels[slot] : null;
+    }
+
+    /** The training labels here by class, and last their number. Not to be changed. */
+    public long[] labelCounts() {
+        return labelCounts;
     }
 
     BitSet mirrors() {
@@ -119,6 +126,8 @@ return loaded == null ? requireNonNull(features[slot]) : loaded.get(slot);
     void setLabel(int slot, int @Nullable [] classes) {
         if (!Arrays.equals(label(slot), classes)) {
             labels = slot < labels.length ? labels : Arrays.copyOf(labels, capacity());
+            count(labels[slot], -1);
+            count(classes, 1);
             labels[slot] = classes;
             updated.set(slot);
             changed(slot);
@@ -127,11 +136,11 @@ return loaded == null ? requireNonNull(features[slot]) : loaded.get(slot);
 
     /** Takes the nodes of a file. Their ids are their slots, so none is stored, and none can be looked up. */
     void load(FeatureRows rows, BitSet existing) {
-loaded = rows;
-size = rows.count();
-present.or(existing);
-updated.or(existing);
-}
+        loaded = rows;
+        size = rows.count();
+        present.or(existing);
+        updated.or(existing);
+    }
 
     boolean isFree(int slot) {
         return free.get(slot);
@@ -143,6 +152,15 @@ updated.or(existing);
         free.set(slot);
         firstFree = Math.min(firstFree, slot);
         changed(slot);
+    }
+
+    private void count(int @Nullable [] classes, int change) {
+        if (classes != null) {
+            for (int index : classes) {
+                labelCounts[index] += change;
+            }
+            labelCounts[labelCounts.length - 1] += change;
+        }
     }
 
     private void name(int slot, String id) {

@@ -29,6 +29,10 @@ public record Header(
         return SchemaTree.read(new Tree("settings", settings));
     }
 
+    public Tree setting(String key) {
+        return new Tree("settings", settings).get(key);
+    }
+
     public long offset(String topic, int partition) {
         return offsets.getOrDefault(topic, Map.of()).getOrDefault(Integer.toString(partition), 0L);
     }

@@ -1,9 +1,9 @@
 package dev.dewpoint.snapshot;
 
-import dev.dewpoint.math.Parallel;
 import static java.util.Objects.requireNonNull;
 
 import dev.dewpoint.graph.Schema;
+import dev.dewpoint.math.Parallel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -51,27 +51,29 @@ public final class Snapshot {
     }
 
     /** All of it, as the parts of a base. */
-public List<Part> asBase() {
-List<Part> parts = new ArrayList<>();
-for (int type = 0; type < rows.size(); type++) {
-int index = type;
-List<Row> all = rows(type);
-parts.addAll(Parallel.mapRanges(all.size(), Part.Rows.PER_PART, (from, to) -> new Part.Rows(index, all.subList(from, to))));
-}
-for (int direction = 0; direction < inflows.size(); direction++) {
-int index = direction;
-List<Inflow> all = inflows(direction);
-parts.addAll(Parallel.mapRanges(all.size(), Part.Edges.PER_PART, (from, to) -> new Part.Edges(index, all.subList(from, to))));
-}
-return parts;
-}
+    public List<Part> asBase() {
+        List<Part> parts = new ArrayList<>();
+        for (int type = 0; type < rows.size(); type++) {
+            int index = type;
+            List<Row> all = rows(type);
+            parts.addAll(Parallel.mapRanges(
+                    all.size(), Part.Rows.PER_PART, (from, to) -> new Part.Rows(index, all.subList(from, to))));
+        }
+        for (int direction = 0; direction < inflows.size(); direction++) {
+            int index = direction;
+            List<Inflow> all = inflows(direction);
+            parts.addAll(Parallel.mapRanges(
+                    all.size(), Part.Edges.PER_PART, (from, to) -> new Part.Edges(index, all.subList(from, to))));
+        }
+        return parts;
+    }
 
-/** Null where the row has no edges of that direction. */
-public @Nullable Inflow inflow(int direction, int row) {
-return row < inflows.get(direction).size() ? inflows.get(direction).get(row) : null;
-}
+    /** Null where the row has no edges of that direction. */
+    public @Nullable Inflow inflow(int direction, int row) {
+        return row < inflows.get(direction).size() ? inflows.get(direction).get(row) : null;
+    }
 
-/** The rows of a type, in the order of a file. */
+    /** The rows of a type, in the order of a file. */
     public List<Row> rows(int type) {
         return rows.get(type).stream().filter(Objects::nonNull).toList();
     }

@@ -1,5 +1,6 @@
 package dev.dewpoint.snapshot;
 
+import dev.dewpoint.config.Method;
 import dev.dewpoint.graph.IdentityCode;
 import dev.dewpoint.graph.Packed;
 import dev.dewpoint.graph.Schema;
@@ -31,8 +32,10 @@ public final class SnapshotFile {
         schema = snapshot.schema();
     }
 
-    public static void write(Snapshot snapshot, WritableByteChannel channel) {
+    /** {@code extras} may add tensors of its own. */
+    public static void write(Snapshot snapshot, Consumer<TensorWriter> extras, WritableByteChannel channel) {
         SnapshotFile file = new SnapshotFile(snapshot);
+        extras.accept(file.tensors);
         IntStream.range(0, file.schema.types().size()).forEach(file::addRows);
         IntStream.range(0, file.schema.publishedDirections().size()).forEach(file::addEdges);
         file.tensors.write(Map.of(METADATA_KEY, Tree.toJson(file.metadata())), channel);
@@ -80,6 +83,8 @@ public final class SnapshotFile {
         String path = schema.path(direction);
         List<Inflow> inflows = snapshot.inflows(index);
         long edges = snapshot.edgeCount(index);
+        boolean weighted =
+                !snapshot.header().setting("condense").get("method").text().equals(Method.HgcRc.NAME);
         int[] srcNumbers = snapshot.rowNumbers(direction.from());
         int[] dstNumbers = snapshot.rowNumbers(direction.to());
         Consumer<TensorWriter.Values> sources =
@@ -97,7 +102,8 @@ public final class SnapshotFile {
                 Dtype.F32,
                 each(
                         inflows,
-                        (out, inflow, at, kept) -> out.putFloat((float) (inflow.edges()[at + 1] / (double) kept))),
+                        (out, inflow, at, kept) ->
+                                out.putFloat(weighted ? (float) (inflow.edges()[at + 1] / (double) kept) : 1)),
                 edges);
 
         List<Row> rows = snapshot.rows(direction.to());

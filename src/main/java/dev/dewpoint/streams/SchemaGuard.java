@@ -35,6 +35,7 @@ final class SchemaGuard {
         Map<String, Object> current = new TreeMap<>();
         SchemaTree.write(config.schema())
                 .forEach((key, value) -> current.put(key, Long.toHexString(IdentityCode.tag(Tree.toJson(value)))));
+        current.put("condense.method", config.condense().method().name());
         current.put("format", FORMAT);
         String topic = cluster.topics().schema();
         if (cluster.highWatermarks(topic).containsValue(0L)) {
@@ -50,7 +51,10 @@ final class SchemaGuard {
         }
         current.forEach((key, value) -> {
             if (!stored.get(key).text().equals(value.toString())) {
-                throw refusal(key, "was different, or in another order,", config);
+                throw refusal(
+                        key,
+                        key.contains(".") ? "was " + stored.get(key).text() : "was different, or in another order,",
+                        config);
             }
         });
     }

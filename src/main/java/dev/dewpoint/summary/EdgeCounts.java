@@ -14,7 +14,6 @@ import dev.dewpoint.shard.Peers;
 import dev.dewpoint.shard.Runs;
 import dev.dewpoint.shard.SortedRows;
 import dev.dewpoint.store.Table;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -47,11 +46,7 @@ public final class EdgeCounts {
         changedRows = Stream.generate(BitSet::new).limit(directions.size()).toList();
     }
 
-    int directionCount() {
-return directions.size();
-}
-
-/** Per destination row of a published direction, its source rows. */
+    /** Per destination row of a published direction, its source rows. */
     SortedRows counts(int direction) {
         return counts.get(direction);
     }
@@ -79,9 +74,9 @@ return directions.size();
         }
         long[] work = Mail.sum(peers, changed, all);
         boolean recount = work[0] > RECOUNT_SHARE * work[1];
-for (int index = 0; index < directions.size() && graph.isLoaded(); index++) {
-changedRows(index).set(0, counts(index).rows());
-}
+        for (int index = 0; index < directions.size() && graph.isLoaded(); index++) {
+            changedRows(index).set(0, counts(index).rows());
+        }
 
         List<Mail> parts = Parallel.map(directions.size(), index -> recount ? recount(index) : changes(index));
         List<List<byte[]>> chunksByDirection = directions.stream()

@@ -1,40 +1,61 @@
 package dev.dewpoint.summary;
 
-import java.util.ArrayList;
+import dev.dewpoint.cluster.Clusterer;
+import dev.dewpoint.config.Config;
+import dev.dewpoint.config.Method;
+import dev.dewpoint.graph.Schema;
 import dev.dewpoint.math.Bits;
-import dev.dewpoint.snapshot.Inflow;
-import java.util.List;
 import dev.dewpoint.math.Parallel;
+import dev.dewpoint.shard.LocalGraph;
+import dev.dewpoint.shard.SortedRows;
+import dev.dewpoint.snapshot.Inflow;
 import dev.dewpoint.snapshot.Part;
 import dev.dewpoint.snapshot.Snapshot;
-import dev.dewpoint.shard.SortedRows;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+
 /** Describes, for the destination rows whose counts changed, how their kept edges differ from those last published. */
 public final class EdgePublisher {
+    private final LocalGraph graph;
+    private final Clusterer clusterer;
     private final EdgeCounts counts;
+    private final Config.Condense settings;
 
-    public EdgePublisher(EdgeCounts counts) {
+    public EdgePublisher(LocalGraph graph, Clusterer clusterer, EdgeCounts counts, Config.Condense settings) {
+        this.graph = graph;
+        this.clusterer = clusterer;
         this.counts = counts;
+        this.settings = settings;
     }
 
     public List<Part.Edges> changesTo(Snapshot published) {
         List<Part.Edges> parts = new ArrayList<>();
-        for (int direction = 0; direction < counts.directionCount(); direction++) {
-            parts.addAll(changesTo(published, direction));
+        List<Schema.Direction> directions = graph.schema().publishedDirections();
+        for (int index = 0; index < directions.size(); index++) {
+            Supplier<EdgeRule> rule = () -> new StrongestEdges(settings.ratio());
+            if (settings.method() instanceof Method.HgcRc paper) {
+                rule = DenseEdges.agree(graph.peers(), paper, clusterer, directions.get(index), counts.counts(index));
+                counts.changedRows(index).set(0, counts.counts(index).rows());
+            }
+            parts.addAll(changesTo(published, index, rule));
         }
         return parts;
     }
 
-    private List<Part.Edges> changesTo(Snapshot published, int direction) {
+    private List<Part.Edges> changesTo(Snapshot published, int direction, Supplier<EdgeRule> rules) {
         SortedRows matrix = counts.counts(direction);
         int[] rows = Bits.drain(counts.changedRows(direction));
         return Parallel.mapRanges(rows.length, Part.Edges.PER_PART, (from, to) -> {
-            StrongestEdges strongest = new StrongestEdges();
+            EdgeRule rule = rules.get();
             List<Inflow> inflows = new ArrayList<>();
             for (int at = from; at < to; at++) {
                 int row = rows[at];
-                Inflow before = published.inflow(direction, row);
-                int[] change = Inflow.add(strongest.choose(matrix, row), before == null ? Inflow.NO_EDGES : before.edges(), -1);
-                if (change.length > 0 || (before != null && before.total() != matrix.size(row))) {
+                Inflow before = Objects.requireNonNullElse(
+                        published.inflow(direction, row), new Inflow(row, 0, Inflow.NO_EDGES));
+                int[] change = Inflow.add(rule.choose(matrix, row), before.edges(), -1);
+                if (change.length > 0 || before.total() != matrix.size(row)) {
                     inflows.add(new Inflow(row, matrix.size(row), change));
                 }
             }

@@ -1,18 +1,18 @@
 package dev.dewpoint.summary;
 
-import java.util.ArrayList;
 import dev.dewpoint.graph.Packed;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 
 /** Computes {@link Moments} in two passes, the mean and then the deviations, which loses no precision. One thread. */
-final class MomentSummer {
+public final class MomentSummer {
     private static final int MAX_BLOCKS = 16;
 
-private final float[][] block = new float[512][];
-private final int width;
+    private final float[][] block = new float[512][];
+    private final int width;
     private final double[] means;
     private final double[] squares;
 
@@ -21,7 +21,7 @@ private final int width;
 
     private final IntArrayList touched = new IntArrayList();
 
-    MomentSummer(int width) {
+    public MomentSummer(int width) {
         this.width = width;
         means = new double[width];
         squares = new double[width];
@@ -29,7 +29,7 @@ private final int width;
     }
 
     /** Of {@code count} {@link Packed} rows. They are taken in blocks that stay in the cache for the second pass. */
-    Moments ofRows(int count, IntFunction<float[]> rows) {
+    public Moments ofRows(int count, IntFunction<float[]> rows) {
         List<Moments> blocks = new ArrayList<>();
         for (int first = 0; first < count; first += block.length) {
             int size = Math.min(block.length, count - first);

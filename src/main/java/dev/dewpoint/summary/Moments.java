@@ -10,13 +10,13 @@ import dev.dewpoint.io.ByteWriter;
  *
  * @param columns ascending; empty where {@code means} has every column
  */
-record Moments(int count, int[] columns, double[] means, double[] squares) {
+public record Moments(int count, int[] columns, double[] means, double[] squares) {
 
-    float[] packedMeans(int width) {
+    public float[] packedMeans(int width) {
         return pack(at -> means[at], width);
     }
 
-    float[] packedDeviations(int width) {
+    public float[] packedDeviations(int width) {
         return pack(at -> Math.sqrt(squares[at] / count), width);
     }
 

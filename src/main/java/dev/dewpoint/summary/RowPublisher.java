@@ -17,12 +17,10 @@ import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 
 /** Describes the rows that changed: their size, the mean and deviation of their features, and their class shares. */
 public final class RowPublisher {
-    
 
     private final LocalGraph graph;
     private final Clusterer clusterer;

@@ -5,15 +5,24 @@ import it.unimi.dsi.fastutil.HashCommon;
 import java.util.Arrays;
 
 /** Chooses the edges that a destination row keeps: the heaviest, until they cover most of its count. One thread. */
-final class StrongestEdges {
+final class StrongestEdges implements EdgeRule {
     private static final double COVERED_SHARE = 0.8;
-    private static final int LIMIT = 32;
+    private static final int MOST = 40;
+    private static final int FEWEST = 12;
+
+    private final int limit;
 
     /** The best so far, strongest first: the count in the upper half, and in the lower a tie-break that names the source. */
-    private final long[] best = new long[LIMIT];
+    private final long[] best;
 
-    /** Returns pairs of source row and count, by source row. */
-    int[] choose(SortedRows counts, int row) {
+    /** At a higher ratio a row has fewer members and needs fewer edges: 32 at 2%, and half as many at 16%. */
+    StrongestEdges(double ratio) {
+        limit = (int) Math.max(FEWEST, Math.min(MOST, Math.round(32 * StrictMath.cbrt(0.02 / ratio))));
+        best = new long[limit];
+    }
+
+    @Override
+    public int[] choose(SortedRows counts, int row) {
         int[] pool = counts.pool();
         // Ties are common. Breaking them by a hash favours no row, and gives the same answer next time.
         int salt = HashCommon.mix(row + 1);
@@ -35,7 +44,7 @@ final class StrongestEdges {
             long strength = (long) (at - first) << 32 | Integer.toUnsignedLong(HashCommon.mix(source ^ salt));
             if (strength > threshold) {
                 size = insert(strength, size);
-                threshold = size == LIMIT ? best[LIMIT - 1] : 0;
+                threshold = size == limit ? best[limit - 1] : 0;
                 step = Math.max(0, (int) (threshold >> 32) - 1);
             }
         }
@@ -55,11 +64,11 @@ final class StrongestEdges {
     }
 
     private int insert(long strength, int size) {
-        int at = Math.min(size, LIMIT - 1);
+        int at = Math.min(size, limit - 1);
         for (; at > 0 && best[at - 1] < strength; at--) {
             best[at] = best[at - 1];
         }
         best[at] = strength;
-        return Math.min(size + 1, LIMIT);
+        return Math.min(size + 1, limit);
     }
 }

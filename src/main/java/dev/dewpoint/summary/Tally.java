@@ -1,8 +1,8 @@
 package dev.dewpoint.summary;
 
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import dev.dewpoint.shard.SortedRows;
 import dev.dewpoint.shard.Runs;
+import dev.dewpoint.shard.SortedRows;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
 
@@ -10,10 +10,10 @@ import java.util.Arrays;
 final class Tally {
     private static final int BLOCK = 128;
 
-private final int[] starts = new int[BLOCK];
-private final int[] sizes = new int[BLOCK];
-private int[] neighbours = {};
-private final int[] counts;
+    private final int[] starts = new int[BLOCK];
+    private final int[] sizes = new int[BLOCK];
+    private int[] neighbours = {};
+    private final int[] counts;
     private final long[] seen;
     private int[] distinct = new int[64];
     private int size;

@@ -26,8 +26,8 @@ public final class TensorReader {
 
     private static final int WINDOW_SHIFT = 30;
 
-private final Source source;
-private final Source mappedSource;
+    private final Source source;
+    private final Source mappedSource;
     private final Tree header;
     private final long dataStart;
     private final long size;
@@ -38,7 +38,7 @@ private final Source mappedSource;
     }
 
     private TensorReader(Source source, Source mappedSource, long size) {
-this.mappedSource = mappedSource;
+        this.mappedSource = mappedSource;
         this.source = source;
         this.size = size;
         long headerBytes = size < Long.BYTES ? -1 : source.read(0, Long.BYTES).getLong();
@@ -54,7 +54,8 @@ this.mappedSource = mappedSource;
     }
 
     public static TensorReader of(byte[] bytes) {
-        Source source = (position, length) -> ByteBuffer.wrap(bytes, (int) position, length).order(ByteOrder.LITTLE_ENDIAN);
+        Source source = (position, length) ->
+                ByteBuffer.wrap(bytes, (int) position, length).order(ByteOrder.LITTLE_ENDIAN);
         return new TensorReader(source, source, bytes.length);
     }
 
@@ -64,9 +65,12 @@ this.mappedSource = mappedSource;
         ByteBuffer[] windows = new ByteBuffer[(int) (size >> WINDOW_SHIFT) + 1];
         for (int window = 0; window < windows.length; window++) {
             long start = (long) window << WINDOW_SHIFT;
-            windows[window] = channel.map(FileChannel.MapMode.READ_ONLY, start, Math.min(size - start, (1L << WINDOW_SHIFT) + BLOCK_BYTES));
+            windows[window] = channel.map(
+                    FileChannel.MapMode.READ_ONLY, start, Math.min(size - start, (1L << WINDOW_SHIFT) + BLOCK_BYTES));
         }
-        Source mapped = (position, length) -> windows[(int) (position >> WINDOW_SHIFT)].slice((int) position & ((1 << WINDOW_SHIFT) - 1), length).order(ByteOrder.LITTLE_ENDIAN);
+        Source mapped = (position, length) -> windows[(int) (position >> WINDOW_SHIFT)]
+                .slice((int) position & ((1 << WINDOW_SHIFT) - 1), length)
+                .order(ByteOrder.LITTLE_ENDIAN);
         return new TensorReader((position, length) -> readBlock(channel, position, length), mapped, size);
     }
 
@@ -130,10 +134,10 @@ this.mappedSource = mappedSource;
         private final Dtype dtype;
         private final int[] shape;
         private final long start;
-private final Source bytes;
+        private final Source bytes;
 
         private Tensor(String name, Dtype dtype, int[] shape, long start, Source bytes) {
-this.bytes = bytes;
+            this.bytes = bytes;
             this.name = name;
             this.dtype = dtype;
             this.shape = shape;
@@ -141,11 +145,11 @@ this.bytes = bytes;
         }
 
         /** The same tensor for reading in any order, which stays readable once the file is closed. */
-public Tensor mapped() {
-return new Tensor(name, dtype, shape, start, mappedSource);
-}
+        public Tensor mapped() {
+            return new Tensor(name, dtype, shape, start, mappedSource);
+        }
 
-public int rank() {
+        public int rank() {
             return shape.length;
         }
 

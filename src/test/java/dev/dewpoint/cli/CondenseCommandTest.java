@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.dewpoint.config.Config;
+import dev.dewpoint.config.Method;
 import dev.dewpoint.graph.Event;
 import dev.dewpoint.graph.IdentityCode;
 import dev.dewpoint.graph.Packed;
@@ -108,7 +109,7 @@ class CondenseCommandTest {
         assertThat(naive.edges()).hasSize(3);
         Promises.check(
                 naive,
-                new Config.Condense(1, "dewpoint", 0, Long.MAX_VALUE),
+                new Config.Condense(1, new Method.Dewpoint(), 0, Long.MAX_VALUE),
                 Files.readAllBytes(out),
                 Files.readAllBytes(members));
         assertThat(metadata().get("encodings").get("shop").text()).isEqualTo("sha256");

@@ -33,7 +33,8 @@ class ConfigSourceTest {
         assertThat(config.schema().publishedDirections())
                 .extracting(config.schema()::path)
                 .containsExactly("user/likes/tag", "tag/rev_likes/user");
-        assertThat(config.condense()).isEqualTo(new Config.Condense(0.012, "dewpoint", 0, Config.Condense.UNCAPPED));
+        assertThat(config.condense())
+                .isEqualTo(new Config.Condense(0.012, new Method.Dewpoint(), 0, Config.Condense.UNCAPPED));
         assertThat(config.publish()).isEqualTo(new Config.Publish(Duration.ofSeconds(1), false));
         assertThat(ConfigSource.ofText("test", "\uFEFF" + YAML.replace("\n", "\r\n"))
                         .resolve())
@@ -64,6 +65,7 @@ class ConfigSourceTest {
             condense.ratio         | 1.2    | condense.ratio: expected a number above 0
             condense.ratio         | 0,012  | condense.ratio: expected a number such as
             condense.method        | best   | condense.method: unknown method
+            condense.alpha         | 5      | condense.alpha: applies only with method: hgc-rc
             publish.interval       | 5      | publish.interval: expected a time with its unit
             name                   | a b    | name: expected letters
             nodes.user.implicit    | true   | nodes.user: an implicit type has no features

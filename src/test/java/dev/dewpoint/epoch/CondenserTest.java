@@ -6,11 +6,15 @@ import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.demo.EvolvingGraph;
 import dev.dewpoint.graph.Event;
+import dev.dewpoint.graph.Packed;
 import dev.dewpoint.graph.Split;
 import dev.dewpoint.io.Progress;
+import dev.dewpoint.math.KMeans;
+import dev.dewpoint.math.Vectors;
 import dev.dewpoint.shard.EventBatch;
 import dev.dewpoint.shard.Peers;
 import dev.dewpoint.snapshot.Members;
+import dev.dewpoint.snapshot.Row;
 import dev.dewpoint.snapshot.Snapshot;
 import dev.dewpoint.tensor.Dtype;
 import dev.dewpoint.tensor.TensorReader;
@@ -22,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ForkJoinPool;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -91,6 +96,77 @@ class CondenserTest {
                             : event);
         }
         assertThat(condense(CONFIG, changed)).isEqualTo(condense(CONFIG, EVENTS));
+    }
+
+    @Test
+    void shiftingAndScalingColumnsLeavesTheClustersAsGood() {
+        List<Event> rescaled = new ArrayList<>();
+        for (Event event : EVENTS) {
+            if (event instanceof Event.Node node && !node.delete()) {
+                float[] values = Packed.unpack(node.features(), 24).clone();
+                for (int column = 0; column < values.length; column++) {
+                    values[column] = values[column] * (float) Math.pow(10, column % 6) + (column % 4 == 1 ? 1e5f : 0);
+                }
+                rescaled.add(new Event.Node(node.type(), node.id(), Packed.of(values, 0, 24), false));
+            } else {
+                rescaled.add(event);
+            }
+        }
+        assertThat(explainedVariance(rescaled)).isGreaterThan(0.97 * explainedVariance(EVENTS));
+    }
+
+    @Test
+    void aRareClassKeepsItsRows() {
+        List<Event> events = new ArrayList<>(EVENTS);
+        // Each class has 750 papers, and the last keeps 27 labels, of 5,277 in all.
+        IntStream.range(0, 6000)
+                .forEach(paper -> events.add(new Event.Label(
+                        Integer.toString(paper),
+                        new int[] {paper % 8},
+                        Split.TRAIN,
+                        paper % 8 == 7 && paper >= 27 * 8)));
+        List<Row> rows = loaded(CONFIG, events).condenseAlone(0, Progress.NONE).rows(0);
+        assertThat(rows.stream()
+                        .filter(row -> Packed.unpack(row.classShares(), 8)[7] == 1)
+                        .count())
+                .isBetween(1L, 2L);
+    }
+
+    @Test
+    void thePapersBudgetsFollowItsEquations() {
+        NaiveGraph graph = new NaiveGraph(CONFIG.schema(), EVENTS);
+        long training = graph.nodes().keySet().stream()
+                .filter(node -> graph.trainingClasses(node) != null)
+                .count();
+        Config config = ConfigSource.empty()
+                .set("condense", "{method: hgc-rc, ratio: 0.01}")
+                .resolve(CONFIG.schema());
+        Snapshot snapshot = loaded(config, EVENTS).condenseAlone(0, Progress.NONE);
+        assertThat(snapshot.rows(0)).hasSize((int) (training / 100));
+        assertThat(snapshot.rows(1)).hasSize((int) (snapshot.header().nodes().get("author") / 100));
+    }
+
+    /** The share of the authors' original features' variance that lies between the rows which these events give. */
+    private static double explainedVariance(List<Event> events) {
+        Condenser condenser = loaded(CONFIG, events);
+        condenser.condenseAlone(0, Progress.NONE);
+        Map<NaiveGraph.Node, float[]> original = new NaiveGraph(CONFIG.schema(), EVENTS).nodes();
+        Map<Integer, List<float[]>> rows = new HashMap<>();
+        new Members(condenser.members(true)).forEach((type, id, row) -> {
+            if (type == 1) {
+                rows.computeIfAbsent(row, unused -> new ArrayList<>()).add(original.get(new NaiveGraph.Node(type, id)));
+            }
+        });
+        double between = 0;
+        double all = 0;
+        for (List<float[]> members : rows.values()) {
+            float[] mean = KMeans.mean(members.toArray(new float[0][]));
+            between += (double) members.size() * Vectors.dot(mean, mean);
+            all += members.stream()
+                    .mapToDouble(values -> Vectors.dot(values, values))
+                    .sum();
+        }
+        return between / all;
     }
 
     private static int[] sizes(byte[] file) {

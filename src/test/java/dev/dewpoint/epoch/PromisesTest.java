@@ -58,7 +58,8 @@ class PromisesTest {
                 stored[round] = simulation.storedBytes();
             }
             // The size rises and falls as logs are swept, so sums over many rounds are compared.
-            assertThat(Arrays.stream(stored, 100, 150).sum()).isLessThan((long) (1.2 * Arrays.stream(stored, 10, 60).sum()));
+            assertThat(Arrays.stream(stored, 100, 150).sum())
+                    .isLessThan((long) (1.2 * Arrays.stream(stored, 10, 60).sum()));
             assertThat(simulation.deltas()).isPositive();
         }
     }

@@ -56,7 +56,8 @@ class KernelsTest {
     @Test
     void aMarkSurvivesSummingAndValuesAreClipped() {
         float[] values = new float[Sketch.WIDTH];
-        Arrays.fill(values, -3); values[Sketch.MARK] = 0;
+        Arrays.fill(values, -3);
+        values[Sketch.MARK] = 0;
         int[] table = new int[Sketch.WORDS];
         Sketch.pack(values, table, 0);
         assertThat(Sketch.isMarked(table, 0)).isFalse();

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.dataformat.csv.CsvMapper;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import dev.dewpoint.config.Config;
+import dev.dewpoint.config.Method;
 import dev.dewpoint.graph.Schema;
 import dev.dewpoint.snapshot.Members;
 import dev.dewpoint.snapshot.Snapshot;
@@ -67,14 +68,18 @@ public final class Promises {
             throws IOException {
         Promises promises = new Promises(graph, snapshot, membersCsv);
         promises.checkBudget(settings);
-        promises.checkComplete();
+        if (settings.method() instanceof Method.HgcRc) {
+            promises.checkOnlyOtherTargetsLeftOut();
+        } else {
+            promises.checkComplete();
+        }
         IntStream.range(0, graph.schema().types().size()).forEach(promises::checkRows);
-        graph.schema().publishedDirections().forEach(promises::checkEdges);
+        graph.schema().publishedDirections().forEach(direction -> promises.checkEdges(direction, settings.method()));
     }
 
     public static byte[] bytesOf(Snapshot snapshot) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        SnapshotFile.write(snapshot, Channels.newChannel(bytes));
+        SnapshotFile.write(snapshot, tensors -> {}, Channels.newChannel(bytes));
         return bytes.toByteArray();
     }
 
@@ -112,6 +117,13 @@ public final class Promises {
         assertThat(needed)
                 .as("nodes within 2 hops of a training node that have no row")
                 .isEmpty();
+    }
+
+    private void checkOnlyOtherTargetsLeftOut() {
+        assertThat(rowOf.keySet())
+                .isEqualTo(graph.nodes().keySet().stream()
+                        .filter(node -> node.type() != schema.target() || graph.trainingClasses(node) != null)
+                        .collect(Collectors.toSet()));
     }
 
     private void checkRows(int type) {
@@ -169,7 +181,7 @@ public final class Promises {
         }
     }
 
-    private void checkEdges(Schema.Direction direction) {
+    private void checkEdges(Schema.Direction direction, Method method) {
         int[] sizes = sizes(direction.to());
         Map<List<Integer>, Integer> truth = new HashMap<>();
         int[] totals = new int[sizes.length];
@@ -187,30 +199,67 @@ public final class Promises {
                 .shaped(2, counts.length)
                 .readInts(0, 2 * counts.length, 0, Integer.MAX_VALUE);
         float[] weights = floats("edge_weight/" + path, 0, counts.length);
-        double[] weightSums = new double[sizes.length];
-        int[] kept = new int[sizes.length];
-        int[] keptCounts = new int[sizes.length];
-        int[] lightest = new int[sizes.length];
-        Arrays.fill(lightest, Integer.MAX_VALUE);
+        Map<List<Integer>, Float> kept = new HashMap<>();
         for (int edge = 0; edge < counts.length; edge++) {
-            int dst = index[counts.length + edge];
-            assertThat(counts[edge]).as("edge_count/%s", path).isEqualTo(truth.remove(List.of(index[edge], dst)));
-            assertThat(weights[edge]).isPositive();
-            weightSums[dst] += weights[edge];
-            kept[dst]++;
-            keptCounts[dst] += counts[edge];
-            lightest[dst] = Math.min(lightest[dst], counts[edge]);
+            List<Integer> pair = List.of(index[edge], index[counts.length + edge]);
+            assertThat(counts[edge]).as("edge_count/%s", path).isEqualTo(truth.get(pair));
+            assertThat(kept.put(pair, weights[edge]))
+                    .as("an edge of %s is listed once", path)
+                    .isNull();
         }
-        truth.forEach((pair, count) ->
-                assertThat(count).as("a dropped edge of %s", path).isLessThanOrEqualTo(lightest[pair.get(1)]));
         float[] degrees = floats("degree/" + path, 0, sizes.length);
         for (int row = 0; row < sizes.length; row++) {
             checkClose("degree/" + path, degrees[row], (double) totals[row] / sizes[row], 0);
-            checkClose("edge_weight/" + path, weightSums[row], totals[row] > 0 ? 1 : 0, 0);
-            assertThat(kept[row] == 32 || keptCounts[row] >= 0.8 * totals[row])
-                    .as("%s keeps enough of row %d", path, row)
-                    .isTrue();
         }
+        if (method instanceof Method.HgcRc paper) {
+            checkDense(paper, truth, kept, sizes(direction.from()), sizes);
+        } else {
+            truth.keySet().stream()
+                    .collect(Collectors.groupingBy(pair -> pair.get(1)))
+                    .values()
+                    .forEach(pairs -> checkStrongest(pairs, truth, kept));
+        }
+    }
+
+    /** Of the edges into one row. */
+    private static void checkStrongest(
+            List<List<Integer>> pairs, Map<List<Integer>, Integer> truth, Map<List<Integer>, Float> kept) {
+        java.util.IntSummaryStatistics in =
+                pairs.stream().filter(kept::containsKey).mapToInt(truth::get).summaryStatistics();
+        java.util.IntSummaryStatistics out = pairs.stream()
+                .filter(pair -> !kept.containsKey(pair))
+                .mapToInt(truth::get)
+                .summaryStatistics();
+        assertThat(in.getCount()).as("edges kept").isPositive();
+        assertThat(out.getMax()).as("the heaviest dropped edge").isLessThanOrEqualTo(in.getMin());
+        pairs.stream()
+                .filter(kept::containsKey)
+                .forEach(pair -> checkClose("edge_weight", kept.get(pair), (double) truth.get(pair) / in.getSum(), 0));
+    }
+
+    /** Eq. 20 to 22. */
+    private static void checkDense(
+            Method.HgcRc method,
+            Map<List<Integer>, Integer> truth,
+            Map<List<Integer>, Float> kept,
+            int[] srcSizes,
+            int[] dstSizes) {
+        Map<List<Integer>, Double> densities = new HashMap<>();
+        truth.forEach((pair, count) ->
+                densities.put(pair, count / ((double) srcSizes[pair.get(0)] * dstSizes[pair.get(1)])));
+        double mean = densities.values().stream()
+                .mapToDouble(density -> density)
+                .average()
+                .orElse(0);
+        boolean allEqual = Set.copyOf(densities.values()).size() == 1;
+        densities.forEach((pair, density) -> {
+            double score = 1 / (1 + Math.exp(-method.alpha() * (density - mean)));
+            if (allEqual || Math.abs(score - method.delta()) > 1e-7) {
+                assertThat(kept.get(pair))
+                        .as("the weight at density %s, of a mean %s", density, mean)
+                        .isEqualTo(allEqual || score > method.delta() ? Float.valueOf(1) : null);
+            }
+        });
     }
 
     /** To float precision, or to double precision of the largest value that went into it. */

@@ -45,6 +45,13 @@ public final class RandomHistory {
                 .set("partitions", Integer.toString(shards))
                 .set("condense.seed", Long.toString(seed))
                 .set("condense.ratio", Double.toString(ratios[random.nextInt(ratios.length)]));
+        if (seed % 3 == 2) {
+            source.set("condense.method", "hgc-rc")
+                    .set("condense.hops", Integer.toString(random.nextInt(4)))
+                    .set("condense.clustering", random.nextBoolean() ? "spectral" : "kmeans")
+                    .set("condense.budget", random.nextBoolean() ? "training" : "target")
+                    .set("condense.delta", random.nextBoolean() ? "0.5" : "0.3");
+        }
         config = (random.nextInt(6) == 0
                         ? source.set("condense.max_nodes", Integer.toString(1 + random.nextInt(ids)))
                         : source)

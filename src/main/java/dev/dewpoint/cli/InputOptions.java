@@ -1,0 +1,70 @@
+package dev.dewpoint.cli;
+
+import dev.dewpoint.config.Config;
+import dev.dewpoint.config.ConfigSource;
+import dev.dewpoint.graph.Event;
+import dev.dewpoint.graph.WholeGraph;
+import dev.dewpoint.input.GraphBuilder;
+import dev.dewpoint.input.Input;
+import dev.dewpoint.io.ConfigRefusal;
+import dev.dewpoint.io.Progress;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The INPUT and config of a command that works on files alone. */
+final class InputOptions {
+    @Parameters(paramLabel = "INPUT", description = BaseCommand.INPUT)
+    private String name;
+
+    @Option(names = "--config", paramLabel = "CONFIG", description = BaseCommand.CONFIG + " Only events need one.")
+    private @Nullable Path configFile;
+
+    /** A graph, and a config with its schema. */
+    record Loaded(WholeGraph graph, Config config) {}
+
+    /** The files that no output may replace. */
+    List<Path> files() {
+        return configFile == null ? List.of(Path.of(name)) : List.of(Path.of(name), configFile);
+    }
+
+    ConfigSource source(ConfigOptions overrides) {
+        return overrides.over(configFile);
+    }
+
+    Input open() throws IOException {
+        return new Input(name);
+    }
+
+    Config configForEvents(ConfigSource source) {
+        if (configFile == null && !source.hasSchema()) {
+            throw new ConfigRefusal(name + ": events carry no schema; name a config with --config");
+        }
+        return source.resolve();
+    }
+
+    Loaded load(Input input, ConfigSource source, BadLines badLines, Progress progress) throws IOException {
+        if (input.carriesSchema()) {
+            WholeGraph graph =
+                    input.readGraph(carried -> source.resolve(carried).schema(), progress);
+            return new Loaded(graph, source.resolve(graph.schema()));
+        }
+        Config config = configForEvents(source);
+        GraphBuilder builder = new GraphBuilder(config.schema());
+        input.readEvents(
+                config.schema(),
+                ArrayList<Event>::new,
+                List::add,
+                events -> events.forEach(builder::add),
+                badLines,
+                progress);
+        WholeGraph graph = builder.build();
+        return new Loaded(
+                graph, new Config(config.name(), graph.schema(), config.condense(), 1, config.publish(), Map.of()));
+    }
+}

@@ -1,0 +1,43 @@
+package dev.dewpoint.cli;
+
+import dev.dewpoint.io.ConfigRefusal;
+import dev.dewpoint.learn.SeHgnn;
+import dev.dewpoint.learn.Trainer;
+import picocli.CommandLine.Option;
+
+/** The size of SeHGNN, and how long it trains. */
+final class TrainingOptions {
+    @Option(names = "--width", paramLabel = "N", description = "The model's hidden width (default: ${DEFAULT-VALUE}).")
+    private int width = 256;
+
+    @Option(
+            names = "--task-layers",
+            paramLabel = "N",
+            description = "The layers of its classifier (default: ${DEFAULT-VALUE}).")
+    private int taskLayers = 2;
+
+    @Option(names = "--residual", description = "Adds a map of a node's own features before the classifier.")
+    private boolean residual;
+
+    @Option(names = "--epochs", paramLabel = "N", description = "The most epochs (default: ${DEFAULT-VALUE}).")
+    private int epochs = 200;
+
+    @Option(
+            names = "--patience",
+            paramLabel = "N",
+            description = "Stops this many epochs after the best one (default: ${DEFAULT-VALUE}).")
+    private int patience = 50;
+
+    Trainer trainer() {
+        SeHgnn.Shape shape =
+                new SeHgnn.Shape(checked("--width", width, 4096), checked("--task-layers", taskLayers, 16), residual);
+        return new Trainer(shape, checked("--epochs", epochs, 1_000_000), checked("--patience", patience, 1_000_000));
+    }
+
+    static int checked(String option, int value, int most) {
+        if (value < 1 || value > most) {
+            throw new ConfigRefusal(option + ": expected a number from 1 to " + most);
+        }
+        return value;
+    }
+}

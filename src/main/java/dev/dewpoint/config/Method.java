@@ -1,0 +1,77 @@
+package dev.dewpoint.config;
+
+import java.util.Map;
+
+/** A way to condense, with the settings that are its own. Each step of the one pipeline picks its strategy by this. */
+public sealed interface Method {
+    String name();
+
+    /** How far embeddings look. */
+    int hops();
+
+    /** The keys under {@code condense} that say all this. */
+    Map<String, Object> settings();
+
+    /** The default. */
+    record Dewpoint() implements Method {
+        public static final String NAME = "dewpoint";
+
+        @Override
+        public String name() {
+            return NAME;
+        }
+
+        @Override
+        public int hops() {
+            // Two for features, and one more for labels.
+            return 3;
+        }
+
+        @Override
+        public Map<String, Object> settings() {
+            return Map.of("method", NAME);
+        }
+    }
+
+    /**
+     * The paper's.
+     *
+     * @param budgetOfTraining whether the ratio applies to the training nodes (Eq. 8), or to all target nodes (Eq. 5)
+     * @param byClass false only in the ablation, which breaks the promise that no row mixes classes
+     */
+    record HgcRc(int hops, boolean spectral, double alpha, double delta, boolean budgetOfTraining, boolean byClass)
+            implements Method {
+        public static final String NAME = "hgc-rc";
+        public static final HgcRc PAPER = new HgcRc(2, true, 10, 0.5, true, true);
+
+        @Override
+        public String name() {
+            return NAME;
+        }
+
+        public HgcRc withHops(int other) {
+            return new HgcRc(other, spectral, alpha, delta, budgetOfTraining, byClass);
+        }
+
+        public HgcRc withMixedClasses() {
+            return new HgcRc(hops, spectral, alpha, delta, budgetOfTraining, false);
+        }
+
+        @Override
+        public Map<String, Object> settings() {
+            return Map.of(
+                    "method",
+                    NAME,
+                    "hops",
+                    hops,
+                    "clustering",
+                    spectral ? "spectral" : "kmeans",
+                    "alpha",
+                    alpha,
+                    "delta",
+                    delta,
+                    "budget",
+                    budgetOfTraining ? "training" : "target");
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package dev.dewpoint.config;
+
+import dev.dewpoint.io.Refusal;
+import dev.dewpoint.io.Tree;
+import java.util.List;
+
+/** Reads a {@link Method} from the {@code condense} key of a config. */
+final class MethodTree {
+    private static final List<String> PAPER_KEYS = List.of("hops", "clustering", "alpha", "delta", "budget");
+    private static final int MAX_HOPS = 4;
+
+    private MethodTree() {}
+
+    static Method read(Tree condense) {
+        if (choice(condense.get("method"), "method", Method.Dewpoint.NAME, Method.HgcRc.NAME)) {
+            for (String key : PAPER_KEYS) {
+                if (!condense.get(key).isAbsent()) {
+                    throw condense.get(key).refusal("applies only with method: " + Method.HgcRc.NAME);
+                }
+            }
+            return new Method.Dewpoint();
+        }
+        Method.HgcRc paper = Method.HgcRc.PAPER;
+        return new Method.HgcRc(
+                (int) condense.get("hops").or(paper.hops()).whole(0, MAX_HOPS),
+                choice(condense.get("clustering"), "clustering", "spectral", "kmeans"),
+                number(condense.get("alpha").or(paper.alpha()), "a number above 0", alpha -> alpha > 0),
+                number(
+                        condense.get("delta").or(paper.delta()),
+                        "a number from 0 to below 1",
+                        delta -> delta >= 0 && delta < 1),
+                choice(condense.get("budget"), "budget", "training", "target"),
+                true);
+    }
+
+    /** Whether the value is the first, which is the default. */
+    private static boolean choice(Tree value, String what, String first, String second) {
+        String text = value.or(first).text();
+        if (!text.equals(first) && !text.equals(second)) {
+            throw value.placed(Refusal.unknown(what, text, List.of(first, second)));
+        }
+        return text.equals(first);
+    }
+
+    private static double number(Tree value, String expected, java.util.function.DoublePredicate valid) {
+        try {
+            double number = Double.parseDouble(value.text());
+            if (Double.isFinite(number) && valid.test(number)) {
+                return number;
+            }
+        } catch (NumberFormatException e) {
+            // Refused below, like a number out of range.
+        }
+        throw value.expected(expected);
+    }
+}

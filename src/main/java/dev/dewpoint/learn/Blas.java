@@ -1,0 +1,49 @@
+package dev.dewpoint.learn;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.bytedeco.javacpp.FloatPointer;
+import org.nd4j.linalg.api.buffer.DataType;
+import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.factory.Nd4j;
+
+/** Matrix products on ND4J. Owns the native memory of one model, which it frees on closing. */
+final class Blas implements AutoCloseable {
+    static {
+        // JavaCPP's guard counts the whole process, heap included, against the heap's limit.
+        System.setProperty("org.bytedeco.javacpp.maxbytes", "0");
+        System.setProperty("org.bytedeco.javacpp.maxphysicalbytes", "0");
+    }
+
+    private final List<INDArray> owned = new ArrayList<>();
+
+    /** A row-major matrix, which BLAS sees as its column-major transpose. */
+    record Matrix(INDArray array, FloatPointer data) {
+        Matrix set(float[] values) {
+            data.put(values, 0, values.length);
+            return this;
+        }
+
+        float[] get(float[] into) {
+            data.get(into, 0, into.length);
+            return into;
+        }
+
+        /** Becomes {@code left x right}, either of which may be transposed first. */
+        Matrix multiply(Matrix left, boolean transposeLeft, Matrix right, boolean transposeRight) {
+            Nd4j.gemm(right.array(), left.array(), array, transposeRight, transposeLeft, 1, 0);
+            return this;
+        }
+    }
+
+    Matrix matrix(int rows, int columns) {
+        INDArray array = Nd4j.create(DataType.FLOAT, new long[] {columns, rows}, 'f');
+        owned.add(array);
+        return new Matrix(array, new FloatPointer(array.data().addressPointer()).capacity(array.length()));
+    }
+
+    @Override
+    public void close() {
+        owned.forEach(INDArray::close);
+    }
+}

@@ -1,0 +1,35 @@
+package dev.dewpoint.learn;
+
+import dev.dewpoint.math.Seeds;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+
+/** Trains SeHGNN with Adam, and keeps the epoch with the best micro-F1 on the whole graph's validation nodes. */
+public record Trainer(SeHgnn.Shape shape, int epochs, int patience) {
+    private static final float RATE = 0.001f;
+
+    /** {@code examples} is asked once for each epoch. */
+    SeHgnn train(Function<SplittableRandom, List<Batch>> examples, List<Batch> validation, Loss loss, long seed) {
+        SeHgnn model = new SeHgnn(validation.get(0).widths(), loss.classes(), shape, seed);
+        SplittableRandom random = new SplittableRandom(Seeds.mix(seed, "draws"));
+        model.parameters().forEach(Parameter::keep);
+        Score top = new Score(-1, -1, 0);
+        for (int epoch = 0, best = 0; epoch < epochs && epoch - best <= patience; epoch++) {
+            for (Batch batch : examples.apply(random)) {
+                float[] logits = model.logits(batch, true);
+                loss.toGradient(logits, batch.targets());
+                model.backward(logits);
+                model.parameters().forEach(parameter -> parameter.step(RATE));
+            }
+            Score score = Score.of(model, validation, loss);
+            if (score.micro() > top.micro() || (score.micro() == top.micro() && score.loss() < top.loss())) {
+                top = score;
+                best = epoch;
+                model.parameters().forEach(Parameter::keep);
+            }
+        }
+        model.parameters().forEach(Parameter::returnToKept);
+        return model;
+    }
+}
