@@ -33,7 +33,7 @@ interface Clustering {
     record KMeansClustering(boolean byInfluence) implements Clustering {
         private static final int SAMPLE_PER_ROW = 32;
         private static final int MIN_SAMPLE = 2048;
-        private static final int COLD_ROUNDS = 8;
+        private static final int COLD_ROUNDS = 6;
         private static final int WARM_ROUNDS = 3;
 
         @Override

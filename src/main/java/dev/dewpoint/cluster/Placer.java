@@ -68,7 +68,7 @@ final class Placer {
             int left = old == Membership.NO_ROW ? -1 : cells.ofRow(old).id;
             int joined = row == Membership.NO_ROW ? -1 : cells.ofRow(row).id;
             if (left >= 0) {
-                stalenessById[left] += left == joined ? (float) Math.min(1, shifts.squaredDistance(at)) : 1;
+                stalenessById[left] += left == joined ? Math.min(1, shifts.squaredDistance(at)) : 1;
                 // Its row's mean changes even where the node stays.
                 if (nodes.updated().get(slot)) {
                     membership.touchedRows.set(old);

@@ -44,7 +44,7 @@ record ColumnScale(float[] centres, float[] factors) {
 
     void apply(float[] dense, float[] into) {
         for (int column = 0; column < dense.length; column++) {
-            into[column] = Math.max(-LIMIT, Math.min(LIMIT, (dense[column] - centres[column]) * factors[column]));
+            into[column] = apply(column, dense[column]);
         }
     }
 

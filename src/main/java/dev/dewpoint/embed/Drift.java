@@ -83,7 +83,7 @@ final class Drift {
         for (int index = 0; index < shifts.size(); index++) {
             int source = shifts.slot(index);
             boolean marked = below.get(direction.from()).isMarked(source);
-            float size = (float) shifts.squaredDistance(index);
+            float size = shifts.squaredDistance(index);
             for (int at = lists.start(source), end = at + lists.size(source); at < end; at++) {
                 add(direction.to(), lists.pool()[at], size, sources, marked);
             }

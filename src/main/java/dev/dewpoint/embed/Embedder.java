@@ -104,43 +104,32 @@ public final class Embedder {
     }
 
     private Shifts recompute(int level, int type, int[] slots, float tolerance) {
-        Shifts all = new Shifts();
-        Parallel.mapRanges(
-                        slots.length,
-                        GRAIN,
-                        (from, to) -> recomputeRange(level, type, Arrays.copyOfRange(slots, from, to), tolerance))
-                .forEach(all::addAll);
-        return all;
+        float[] distances = new float[slots.length];
+        Parallel.ranges(slots.length, GRAIN, (from, to) -> {
+            float[] moved = recomputeRange(level, type, Arrays.copyOfRange(slots, from, to), tolerance);
+            System.arraycopy(moved, 0, distances, from, moved.length);
+        });
+        return new Shifts(slots, distances);
     }
 
-    private Shifts recomputeRange(int level, int type, int[] slots, float tolerance) {
+    /** Returns how far each sketch moved, squared, or -1 where it was left as it is. */
+    private float[] recomputeRange(int level, int type, int[] slots, float tolerance) {
         NodeTable nodes = graph.nodes(type);
         SketchTable table = levels.get(level).get(type);
-        Shifts shifts = new Shifts();
-        int present = 0;
-        for (int slot : slots) {
-            if (nodes.present().get(slot)) {
-                slots[present++] = slot;
+        int[] present = Arrays.stream(slots).filter(nodes.present()::get).toArray();
+        int[] fresh = new int[present.length * Sketch.WORDS];
+        new Sketcher(graph, levels, level, type, layout).sketch(present, projectors.of(type), prior.mean(), fresh);
+        float[] moved = new float[slots.length];
+        for (int at = 0, row = 0; at < slots.length; at++) {
+            int slot = slots[at];
+            if (row < present.length && present[row] == slot) {
+                moved[at] = table.replace(slot, fresh, row++, nodes.updated().get(slot) ? -1 : tolerance);
             } else {
                 table.clear(slot);
-                shifts.add(slot, 1);
+                moved[at] = 1;
             }
         }
-        int[] fresh = new int[present * Sketch.WORDS];
-        new Sketcher(graph, levels, level, type, layout)
-                .sketch(Arrays.copyOf(slots, present), projectors.of(type), prior.mean(), fresh);
-        for (int at = 0; at < present; at++) {
-            int slot = slots[at];
-            float moved = Sketch.squaredDistance(fresh, at, table.words(), slot)
-                    + Embedding.degreeGap(fresh, at, table.words(), slot);
-            if (moved > tolerance
-                    || Sketch.isMarked(fresh, at) != table.isMarked(slot)
-                    || nodes.updated().get(slot)) {
-                System.arraycopy(fresh, at * Sketch.WORDS, table.words(), slot * Sketch.WORDS, Sketch.WORDS);
-                shifts.add(slot, moved);
-            }
-        }
-        return shifts;
+        return moved;
     }
 
     /** Updates the mirrors, and adds their shifts to those of the owned nodes. */
@@ -150,11 +139,9 @@ public final class Embedder {
                 shifted,
                 (type, slot, out) -> out.words(tables.get(type).words(), slot * Sketch.WORDS, Sketch.WORDS),
                 (type, slot, in) -> {
-                    int[] words = tables.get(type).words();
                     in.words(received, 0, Sketch.WORDS);
-                    float moved = Sketch.squaredDistance(received, 0, words, slot);
-                    if (moved > 0) {
-                        System.arraycopy(received, 0, words, slot * Sketch.WORDS, Sketch.WORDS);
+                    float moved = tables.get(type).replace(slot, received, 0, 0);
+                    if (moved >= 0) {
                         shifts.get(type).add(slot, moved);
                     }
                 });

@@ -28,6 +28,16 @@ public final class SketchTable extends Table {
         extend(nodes.size(), nodes.capacity());
     }
 
+    /** Takes a sketch that differs by more than {@code tolerance} or in its mark. Returns by how much, or else -1. */
+    float replace(int slot, int[] fresh, int row, float tolerance) {
+        float moved = Sketch.squaredDistance(fresh, row, words, slot) + Embedding.degreeGap(fresh, row, words, slot);
+        if (moved <= tolerance && Sketch.isMarked(fresh, row) == isMarked(slot)) {
+            return -1;
+        }
+        System.arraycopy(fresh, row * Sketch.WORDS, words, slot * Sketch.WORDS, Sketch.WORDS);
+        return moved;
+    }
+
     void clear(int slot) {
         Arrays.fill(words, slot * Sketch.WORDS, (slot + 1) * Sketch.WORDS, 0);
     }

@@ -25,6 +25,7 @@ final class Sketcher {
      */
     private static final int NEAREST_LABELS = 2;
 
+    private static final int AMPLE_DEGREE = 12;
     private static final int PREFETCH_NODES = 32;
     private static final int PREFETCH_EDGES = 128;
 
@@ -35,6 +36,7 @@ final class Sketcher {
     private final List<int[]> own = new ArrayList<>();
     private final Source[] sources;
 
+    private final boolean[] listens = new boolean[PREFETCH_NODES];
     private final float[] heard = new float[Sketch.WIDTH];
     private final float[] total = new float[Sketch.WIDTH];
     private final float[] result = new float[Sketch.WIDTH];
@@ -72,15 +74,35 @@ final class Sketcher {
                     (projected, at) -> finish(into, at, describe(slots[at], projector, prior, projected)));
             return;
         }
-        for (int first = 0; first < slots.length; first += PREFETCH_NODES) {
-            int end = Math.min(slots.length, first + PREFETCH_NODES);
+        for (int first = 0; first < slots.length; first += listens.length) {
+            int end = Math.min(slots.length, first + listens.length);
+            for (int at = first; at < end; at++) {
+                listens[at - first] = hearsFeatures || !hasHeardEnough(slots, at);
+            }
             for (Source source : sources) {
                 prefetch(source, slots, first, end);
             }
             for (int at = first; at < end; at++) {
-                finish(into, at, gather(slots, at));
+                finish(into, at, gather(slots, at, listens[at - first]));
             }
         }
+    }
+
+    /** The hop that carries labels only is for the nodes to which the one before brought few, or none. */
+    private boolean hasHeardEnough(int[] slots, int at) {
+        if (degree(slots[at]) < AMPLE_DEGREE) {
+            return false;
+        }
+        Sketch.unpack(own.get(level - 1), slots, at, heard);
+        return Vectors.squaredNorm(heard, layout.labelPart, scratch) > 0 && heard[Sketch.MARK] > 0;
+    }
+
+    private long degree(int slot) {
+        long degree = 0;
+        for (Source source : sources) {
+            degree += source.lists().size(slot);
+        }
+        return degree;
     }
 
     /** Returns whether the node is to be marked. */
@@ -103,20 +125,23 @@ final class Sketcher {
     private void prefetch(Source source, int[] slots, int from, int to) {
         for (int at = from; at < to; at++) {
             int start = source.lists().start(slots[at]);
-            int end = start + Math.min(PREFETCH_EDGES, source.lists().size(slots[at]));
+            int end = start
+                    + Math.min(
+                            listens[at - from] ? PREFETCH_EDGES : 0,
+                            source.lists().size(slots[at]));
             prefetched += Sketch.prefetch(source.sketches(), source.lists().pool(), start, end);
         }
     }
 
     /** Returns whether a training node is within reach. */
-    private boolean gather(int[] slots, int at) {
+    private boolean gather(int[] slots, int at, boolean listening) {
         int slot = slots[at];
         boolean reached = Sketch.isMarked(own.get(level - 1), slot);
         Arrays.fill(total, 0);
-        long edges = 0;
+
         for (Source source : sources) {
             int degree = source.lists().size(slot);
-            if (degree > 0) {
+            if (listening && degree > 0) {
                 int start = source.lists().start(slot);
                 Sketch.sum(source.sketches(), source.lists().pool(), start, start + degree, heard);
                 reached |= heard[Sketch.MARK] > 0;
@@ -124,20 +149,19 @@ final class Sketcher {
                     addUnit(heard, source.signs(), 1, total);
                 }
                 Vectors.addScaled(heard, layout.labelPart, layout.guided ? 1f / degree : 0, total);
-                edges += degree;
             }
         }
         Arrays.fill(result, 0);
         addUnit(total, layout.featurePart, 1, result);
         addUnit(total, layout.labelPart, 1, result);
         if (level == layout.hops) {
-            combine(slots, at, edges);
+            combine(slots, at);
         }
         return reached;
     }
 
     /** A node is placed by the mix of classes within reach or, if it has a set of its own, by that. */
-    private void combine(int[] slots, int at, long edges) {
+    private void combine(int[] slots, int at) {
         boolean bySet = layout.partsSets && nodes.label(slots[at]) != null;
         System.arraycopy(result, 0, total, 0, total.length);
         for (int below = level - 1; below >= 0; below--) {
@@ -150,7 +174,7 @@ final class Sketcher {
         addUnit(total, layout.featurePart, bySet ? BESIDE_SET : (float) layout.features / Sketch.WIDTH, result);
         addUnit(bySet ? heard : total, layout.labelPart, 1, result);
         if (layout.guided) {
-            result[Embedding.DEGREE] = Embedding.storedDegree(edges) * (bySet ? BESIDE_SET : 1);
+            result[Embedding.DEGREE] = Embedding.storedDegree(degree(slots[at])) * (bySet ? BESIDE_SET : 1);
         }
     }
 

@@ -1,7 +1,9 @@
 package dev.dewpoint.math;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 
@@ -17,6 +19,8 @@ public final class Affine {
     private static final VectorSpecies<Float> SPECIES = Vectors.FLOATS;
     private static final int LANES = SPECIES.length();
     private static final int PANEL = 2 * LANES;
+    private static final VectorSpecies<Integer> INTS = IntVector.SPECIES_PREFERRED;
+    private static final int[] POSITIONS = IntStream.range(0, LANES).toArray();
 
     private final int inputs;
     private final float[] weights; // [output / PANEL][input][output % PANEL]
@@ -55,21 +59,32 @@ public final class Affine {
 
     /** The position of the first of the least values in one row of outputs. */
     public static int leastOf(float[] outputs) {
-        float value = leastKernel(outputs);
-        int at = 0;
-        while (outputs[at] > value) {
-            at++;
-        }
-        return at;
+        return leastKernel(outputs);
     }
 
-    private static float leastKernel(float[] outputs) {
-        FloatVector least = FloatVector.fromArray(SPECIES, outputs, 0);
-        for (int at = LANES; at < outputs.length; at += LANES) {
-            FloatVector next = FloatVector.fromArray(SPECIES, outputs, at);
-            least = least.blend(next, next.lt(least));
+    /** In integers, whose minimum is far cheaper than one that must mind NaN. */
+    private static int leastKernel(float[] outputs) {
+        IntVector least = IntVector.broadcast(INTS, Integer.MAX_VALUE);
+        for (int at = 0; at < outputs.length; at += LANES) {
+            least = least.min(orderedLanes(outputs, at));
         }
-        return least.reduceLanes(VectorOperators.MIN);
+        int value = least.reduceLanes(VectorOperators.MIN);
+        IntVector first = IntVector.broadcast(INTS, Integer.MAX_VALUE);
+        for (int at = 0; at < outputs.length; at += LANES) {
+            // The gap to the least is zero there alone, and any other gap pushes a position out of reach.
+            IntVector gap = orderedLanes(outputs, at).lanewise(VectorOperators.XOR, value);
+            IntVector away =
+                    gap.or(gap.neg()).lanewise(VectorOperators.LSHR, 31).lanewise(VectorOperators.LSHL, 30);
+            first = first.min(IntVector.fromArray(INTS, POSITIONS, 0).add(at).or(away));
+        }
+        return first.reduceLanes(VectorOperators.MIN);
+    }
+
+    /** Integers in the same order as the floats. */
+    private static IntVector orderedLanes(float[] values, int at) {
+        IntVector bits = FloatVector.fromArray(SPECIES, values, at).reinterpretAsInts();
+        return bits.lanewise(
+                VectorOperators.XOR, bits.lanewise(VectorOperators.ASHR, 31).and(Integer.MAX_VALUE));
     }
 
     private void panelKernel(float[] a, float[] b, float[] c, float[] d, int output, float[][] outputs) {

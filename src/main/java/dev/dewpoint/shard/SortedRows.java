@@ -113,7 +113,7 @@ public final class SortedRows extends Table {
         used = 0;
         entries = 0;
         if (pool.length < expected + expected / 8) {
-            pool = new int[(int) Math.min(MAX_POOL, expected + expected / 4)];
+            pool = new int[(int) Math.min(MAX_POOL, expected + expected / 8)];
         }
         changedAll();
     }

@@ -11,7 +11,7 @@ import java.util.function.IntFunction;
 public final class MomentSummer {
     private static final int MAX_BLOCKS = 16;
 
-    private final float[][] block = new float[512][];
+    private final float[][] block = new float[1024][];
     private final int width;
     private final double[] means;
     private final double[] squares;

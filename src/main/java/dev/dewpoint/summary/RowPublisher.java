@@ -22,6 +22,8 @@ import java.util.List;
 /** Describes the rows that changed: their size, the mean and deviation of their features, and their class shares. */
 public final class RowPublisher {
 
+    private static final int ROWS_PER_TASK = 64;
+
     private final LocalGraph graph;
     private final Clusterer clusterer;
     private final Peers peers;
@@ -61,7 +63,7 @@ public final class RowPublisher {
 
     private List<Mail> sendShares(int type, int[] rows) {
         NodeTable nodes = graph.nodes(type);
-        return Parallel.mapRanges(rows.length, Math.min(Part.Rows.PER_PART, rows.length / 8 + 1), (from, to) -> {
+        return Parallel.mapRanges(rows.length, Math.min(ROWS_PER_TASK, rows.length / 8 + 1), (from, to) -> {
             Mail mail = new Mail(peers);
             MomentSummer features = new MomentSummer(nodes.type().width());
             MomentSummer labels = new MomentSummer(classCount);
