@@ -95,8 +95,10 @@ final class FeatureParser {
     private void readIndices(JsonParser parser) throws IOException {
         if (startsList(parser)) {
             for (JsonToken token = parser.nextToken(); token != JsonToken.END_ARRAY; token = parser.nextToken()) {
-                if (token == JsonToken.VALUE_NUMBER_INT && parser.getNumberType() == JsonParser.NumberType.INT) {
-                    indices.add(parser.getIntValue());
+                // Some writers spell every number with a point.
+                double index = token.isNumeric() ? parser.getDoubleValue() : Double.NaN;
+                if (index == (int) index) {
+                    indices.add((int) index);
                 } else {
                     failAt(parser, indices.size(), "an index");
                 }

@@ -40,7 +40,8 @@ class PromisesTest {
     @ParameterizedTest(name = "seed {0}")
     @MethodSource("fewSeeds")
     void graphsWhoseCellsSplitAndDissolveKeepEveryPromise(long seed) {
-        run(new RandomHistory(seed + 1000, 1 + (int) (seed % 4), 1500, 0.6, 0.9), seed);
+        int deltas = run(new RandomHistory(seed + 1000, 1 + (int) (seed % 4), 1500, 0.6, 0.9), seed);
+        assertThat(deltas).as("deltas among the snapshots checked").isPositive();
     }
 
     @Test
@@ -60,7 +61,6 @@ class PromisesTest {
             // The size rises and falls as logs are swept, so sums over many rounds are compared.
             assertThat(Arrays.stream(stored, 100, 150).sum())
                     .isLessThan((long) (1.2 * Arrays.stream(stored, 10, 60).sum()));
-            assertThat(simulation.deltas()).isPositive();
         }
     }
 
@@ -76,7 +76,8 @@ class PromisesTest {
         return events;
     }
 
-    private static void run(RandomHistory history, long seed) {
+    /** Returns how many of the snapshots were deltas. */
+    private static int run(RandomHistory history, long seed) {
         SplittableRandom random = new SplittableRandom(seed);
         List<Event> events = history.events();
         try (Simulation simulation = new Simulation(history.config(), seed)) {
@@ -95,6 +96,7 @@ class PromisesTest {
             }
             simulation.settle();
             assertThat(simulation.snapshot().rowCount()).isZero();
+            return simulation.deltas();
         }
     }
 }

@@ -34,7 +34,7 @@ class EventParserTest {
     @ValueSource(
             strings = {
                 "{'kind':'node','type':'paper','id':'7','features':[0.5,0,1]}",
-                "{'features':{'values':[1,5e-1],'indices':[2,0]},'id':7,'type':'paper','kind':'node','op':'upsert'}",
+                "{'features':{'values':[1,5e-1],'indices':[2.0,0]},'id':7,'type':'paper','kind':'node','op':'upsert'}",
                 "{'kind':'node','type':'paper','id':7,'features':[0.5,0,1],'src':{'a':[1]},'label':[[]],'other':[{}],'ts':1700000000000}",
                 "{'kind':'node','type':'paper','id':7,'features':[0.5,0,1],'op':null,'ts':'2024-02-29T10:00:00.123+01:00'}",
                 "{'kind':'node','type':'paper','id':7,'features':[0.5,0,1],'ts':'2024-02-29'}",
