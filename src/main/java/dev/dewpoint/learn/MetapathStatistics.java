@@ -9,7 +9,6 @@ import dev.dewpoint.snapshot.Row;
 import dev.dewpoint.snapshot.Snapshot;
 import dev.dewpoint.summary.MomentSummer;
 import dev.dewpoint.summary.Moments;
-import dev.dewpoint.tensor.Dtype;
 import dev.dewpoint.tensor.TensorWriter;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
@@ -51,17 +50,11 @@ public final class MetapathStatistics {
                 moments.add(summer.ofRows(row.size(), at -> channel.rows()[first + at]));
                 next += row.size();
             }
-            tensors.add(
-                    MEAN + channel.path(),
-                    Dtype.F32,
-                    out -> moments.forEach(row -> out.putFloats(Packed.unpack(row.packedMeans(width), width))),
-                    rows.size(),
-                    width);
-            tensors.add(
+            tensors.addRows(MEAN + channel.path(), moments, row -> Packed.unpack(row.packedMeans(width), width), width);
+            tensors.addRows(
                     DEVIATION + channel.path(),
-                    Dtype.F32,
-                    out -> moments.forEach(row -> out.putFloats(Packed.unpack(row.packedDeviations(width), width))),
-                    rows.size(),
+                    moments,
+                    row -> Packed.unpack(row.packedDeviations(width), width),
                     width);
         }
     }

@@ -70,12 +70,7 @@ public final class SnapshotFile {
     }
 
     private void addMatrix(String name, List<Row> rows, Function<Row, float[]> packed, int width) {
-        tensors.add(
-                name,
-                Dtype.F32,
-                out -> rows.forEach(row -> out.putFloats(Packed.unpack(packed.apply(row), width))),
-                rows.size(),
-                width);
+        tensors.addRows(name, rows, row -> Packed.unpack(packed.apply(row), width), width);
     }
 
     private void addEdges(int index) {

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Writes a safetensors file as a stream, so that no tensor needs to be held whole. */
 public final class TensorWriter {
@@ -35,6 +36,11 @@ public final class TensorWriter {
     public TensorWriter add(String name, Dtype dtype, Consumer<Values> filler, long... shape) {
         entries.add(new Entry(name, dtype, shape, filler));
         return this;
+    }
+
+    /** A matrix with a row of {@code width} floats for each item. */
+    public <T> TensorWriter addRows(String name, List<T> items, Function<T, float[]> row, int width) {
+        return add(name, Dtype.F32, out -> items.forEach(item -> out.putFloats(row.apply(item))), items.size(), width);
     }
 
     public TensorWriter addInts(String name, int[] values) {
