@@ -3,17 +3,21 @@ package dev.dewpoint.cli;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.epoch.Condenser;
+import dev.dewpoint.graph.WholeGraph;
 import dev.dewpoint.input.Input;
 import dev.dewpoint.io.ConfigRefusal;
 import dev.dewpoint.io.Progress;
 import dev.dewpoint.io.Timings;
 import dev.dewpoint.learn.MetapathStatistics;
+import dev.dewpoint.learn.TrainedEncoder;
 import dev.dewpoint.shard.EventBatch;
 import dev.dewpoint.shard.Peers;
 import dev.dewpoint.snapshot.Members;
 import dev.dewpoint.snapshot.Snapshot;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -34,17 +38,26 @@ final class CondenseCommand extends BaseCommand {
             description = "Adds each training row's exact metapath means and their spread. Needs a graph file or HGB.")
     private boolean metapaths;
 
+    @Option(
+            names = "--save-encoder",
+            paramLabel = "FILE",
+            description = "Keeps the encoder of condense.encoder=trained, for the service to load.")
+    private @Nullable Path encoderFile;
+
+    @Mixin
+    private TrainingOptions model = new TrainingOptions();
+
     @Override
     void run() throws IOException {
         ConfigSource source = inputs.source(overrides);
         Input input = inputs.open();
-        output.check(inputs.files());
+        output.check(inputs.files(), encoderFile);
         Snapshot snapshot;
         try (ProgressDisplay progress = new ProgressDisplay(err())) {
             Timings.ended("start");
             snapshot = input.carriesSchema()
                     ? ofGraph(inputs.load(input, source, badLines, progress), progress)
-                    : ofEvents(input, inputs.configForEvents(source), progress);
+                    : ofEvents(input, source, progress);
             Timings.ended("write");
         }
         badLines.summarise();
@@ -53,7 +66,7 @@ final class CondenseCommand extends BaseCommand {
 
     private Snapshot ofGraph(InputOptions.Loaded loaded, Progress progress) throws IOException {
         Timings.ended("read");
-        Condenser condenser = new Condenser(loaded.config(), Peers.ALONE);
+        Condenser condenser = new Condenser(withEncoder(loaded.config(), loaded.graph(), progress), Peers.ALONE);
         condenser.load(loaded.graph());
         Snapshot snapshot = condenser.condenseAlone(0, progress);
         Supplier<Members> members = () -> new Members(condenser.members(true));
@@ -65,11 +78,37 @@ final class CondenseCommand extends BaseCommand {
         return snapshot;
     }
 
-    private Snapshot ofEvents(Input input, Config config, Progress progress) throws IOException {
+    private Config withEncoder(Config config, @Nullable WholeGraph graph, Progress progress) throws IOException {
+        if (graph == null || !Encoders.isToBeTrained(config.condense().method())) {
+            if (encoderFile != null) {
+                throw new ConfigRefusal("--save-encoder: needs --method hgc-rc --set condense.encoder=trained");
+            }
+            return Encoders.loaded(config);
+        }
+        progress.report("Training the encoder", 0, 1);
+        TrainedEncoder encoder =
+                TrainedEncoder.train(graph, model.trainer(), config.condense().seed());
+        if (encoderFile != null) {
+            encoder.save(encoderFile);
+        }
+        return config.withMethod(Encoders.using(config.condense().method(), encoder));
+    }
+
+    private Snapshot ofEvents(Input input, ConfigSource source, Progress progress) throws IOException {
         if (metapaths) {
             throw new ConfigRefusal("--metapaths: needs a graph file or an HGB data set as INPUT");
         }
-        Condenser condenser = new Condenser(config, Peers.ALONE);
+        Config config = inputs.configForEvents(source);
+        WholeGraph graph = null;
+        if (Encoders.isToBeTrained(config.condense().method())) {
+            if (!input.isRepeatable()) {
+                throw new ConfigRefusal("condense.encoder: training one reads INPUT twice, so it must be a file");
+            }
+            // The second reading reports the bad lines.
+            graph = inputs.load(input, source, badLines.skips() ? skipped -> {} : badLines, progress)
+                    .graph();
+        }
+        Condenser condenser = new Condenser(withEncoder(config, graph, progress), Peers.ALONE);
         input.readEvents(
                 config.schema(),
                 () -> new EventBatch(1),

@@ -57,7 +57,8 @@ final class DemoCommand extends BaseCommand {
             throw new ConfigRefusal("--seconds: expected a number that is not negative");
         }
         Schema schema = EvolvingGraph.schema(WIDTH);
-        Config config = overrides.over(ConfigSource.empty().set("name", "demo")).resolve(schema);
+        Config config = Encoders.loaded(
+                overrides.over(ConfigSource.empty().set("name", "demo")).resolve(schema));
         if (!config.schema().equals(schema)) {
             throw new ConfigRefusal("the demo's nodes, relations and target are fixed");
         }

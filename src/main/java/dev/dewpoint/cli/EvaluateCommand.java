@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.config.Method;
+import dev.dewpoint.graph.Encoder;
 import dev.dewpoint.graph.WholeGraph;
 import dev.dewpoint.io.ConfigRefusal;
 import dev.dewpoint.io.OutputFile;
@@ -15,12 +16,14 @@ import dev.dewpoint.learn.CondensedGraph.Training;
 import dev.dewpoint.learn.Contender;
 import dev.dewpoint.learn.Evaluation;
 import dev.dewpoint.learn.Result;
+import dev.dewpoint.learn.TrainedEncoder;
 import dev.dewpoint.learn.Trainer;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -87,6 +90,11 @@ final class EvaluateCommand extends BaseCommand {
 
     private final List<Result> results = new ArrayList<>();
 
+    /** By seed. One serves every ratio, and its training counts in the time of each. */
+    private final Map<Long, Timed> encoders = new HashMap<>();
+
+    private record Timed(Encoder encoder, double seconds) {}
+
     private interface Attempt {
         Evaluation.Trial run(long seed, List<Double> condensingSeconds) throws IOException;
     }
@@ -98,7 +106,7 @@ final class EvaluateCommand extends BaseCommand {
         List<Double> wanted = ratios.stream().map(ConfigSource::parseRatio).toList();
         List<Path> read = Stream.concat(inputs.files().stream(), Stream.ofNullable(snapshotFile))
                 .toList();
-        OutputOptions.check(
+        OutputOptions.checkAll(
                 Stream.of(jsonFile, plotFile).filter(Objects::nonNull).toList(), read);
         if (plotFile != null && !plotFile.toString().toLowerCase(Locale.ROOT).endsWith(".svg")) {
             throw new ConfigRefusal("--plot: the plot is SVG, so its name must end in .svg");
@@ -114,7 +122,9 @@ final class EvaluateCommand extends BaseCommand {
             compare(
                     new Evaluation(graph, trainer),
                     graph,
-                    loaded.config(),
+                    Encoders.isToBeTrained(loaded.config().condense().method())
+                            ? loaded.config()
+                            : Encoders.loaded(loaded.config()),
                     wanted.isEmpty() ? List.of(loaded.config().condense().ratio()) : wanted,
                     progress);
         }
@@ -153,13 +163,26 @@ final class EvaluateCommand extends BaseCommand {
                 // Baselines are what users would do without Dewpoint, so they train on their graphs as they are.
                 Training used = contender.baseline() == null ? training : Training.MEANS;
                 measure(contender.title(), ratio, firstSeed, progress, (seed, seconds) -> {
+                    Contender ready = contender;
+                    double encoderSeconds = 0;
+                    if (Encoders.isToBeTrained(contender.method())) {
+                        Timed encoder = encoders.computeIfAbsent(seed, unused -> trainEncoder(graph, seed));
+                        ready = new Contender(
+                                contender.title(), Encoders.using(contender.method(), encoder.encoder()), null);
+                        encoderSeconds = encoder.seconds();
+                    }
                     long start = System.nanoTime();
-                    contender.write(graph, config, ratio, seed, used == Training.METAPATHS, scratch);
-                    seconds.add((System.nanoTime() - start) / 1e9);
+                    ready.write(graph, config, ratio, seed, used == Training.METAPATHS, scratch);
+                    seconds.add(encoderSeconds + (System.nanoTime() - start) / 1e9);
                     return evaluation.ofSnapshot(scratch, used, seed);
                 });
             }
         }
+    }
+
+    private Timed trainEncoder(WholeGraph graph, long seed) {
+        long start = System.nanoTime();
+        return new Timed(TrainedEncoder.train(graph, model.trainer(), seed), (System.nanoTime() - start) / 1e9);
     }
 
     private List<Contender> contenders(Method method) {

@@ -8,11 +8,13 @@ import dev.dewpoint.input.GraphBuilder;
 import dev.dewpoint.input.Input;
 import dev.dewpoint.io.ConfigRefusal;
 import dev.dewpoint.io.Progress;
+import dev.dewpoint.io.Refusal;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -48,7 +50,7 @@ final class InputOptions {
         return source.resolve();
     }
 
-    Loaded load(Input input, ConfigSource source, BadLines badLines, Progress progress) throws IOException {
+    Loaded load(Input input, ConfigSource source, Consumer<Refusal> badLines, Progress progress) throws IOException {
         if (input.carriesSchema()) {
             WholeGraph graph =
                     input.readGraph(carried -> source.resolve(carried).schema(), progress);

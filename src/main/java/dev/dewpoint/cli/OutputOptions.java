@@ -11,8 +11,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -25,11 +27,11 @@ final class OutputOptions {
     private @Nullable Path members;
 
     /** Refuses an output that cannot be written, or would replace an input, before any long work. */
-    void check(List<Path> inputs) throws IOException {
-        check(members == null ? List.of(out) : List.of(out, members), inputs);
+    void check(List<Path> inputs, @Nullable Path further) throws IOException {
+        checkAll(Stream.of(out, members, further).filter(Objects::nonNull).toList(), inputs);
     }
 
-    static void check(List<Path> outputs, List<Path> inputs) throws IOException {
+    static void checkAll(List<Path> outputs, List<Path> inputs) throws IOException {
         List<Path> taken = new ArrayList<>(inputs);
         for (Path file : outputs) {
             new OutputFile(file).close();

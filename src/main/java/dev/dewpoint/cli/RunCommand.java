@@ -46,7 +46,7 @@ final class RunCommand extends BaseCommand {
 
     @Override
     void run() throws IOException {
-        Config config = overrides.over(configFile).resolve();
+        Config config = Encoders.loaded(overrides.over(configFile).resolve());
         CompletableFuture<Boolean> stop = Lifetime.stopRequest();
         try (Deployment deployment = new Deployment(
                 config, kafka.named(config), folder, kafkaPort, httpHost, Port.orPreferred(httpPort, Port.HTTP))) {

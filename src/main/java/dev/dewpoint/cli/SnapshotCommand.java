@@ -39,7 +39,7 @@ final class SnapshotCommand extends BaseCommand {
             throw new ConfigRefusal("--timeout: expected a number of seconds above 0");
         }
         Config config = overrides.over(configFile).resolve();
-        output.check(List.of(configFile));
+        output.check(List.of(configFile), null);
         Duration timeout = Duration.ofMillis((long) (1000 * timeoutSeconds));
         Snapshot snapshot;
         try (ProgressDisplay progress = new ProgressDisplay(err());

@@ -29,8 +29,10 @@ final class TrainingOptions {
     private int patience = 50;
 
     Trainer trainer() {
-        SeHgnn.Shape shape =
-                new SeHgnn.Shape(checked("--width", width, 4096), checked("--task-layers", taskLayers, 16), residual);
+        SeHgnn.Shape shape = new SeHgnn.Shape(
+                checked("--width", width, SeHgnn.Shape.MAX_WIDTH),
+                checked("--task-layers", taskLayers, SeHgnn.Shape.MAX_TASK_LAYERS),
+                residual);
         return new Trainer(shape, checked("--epochs", epochs, 1_000_000), checked("--patience", patience, 1_000_000));
     }
 

@@ -4,6 +4,7 @@ import dev.dewpoint.config.Config;
 import dev.dewpoint.config.Method;
 import dev.dewpoint.math.Apportion;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** How many rows a snapshot may have, and how they are shared among types and roles. */
 record Budget(long total, int[][] quotas) {
@@ -12,11 +13,20 @@ record Budget(long total, int[][] quotas) {
 
     private static final double SMALL_TYPE_SHARE = 0.15;
 
+    /** Training rows per row that Eq. 5 would give the target type. They are the only examples that a model has. */
+    private static final double TRAINING_SHARE = 1.2;
+
+    /** A larger type gains little from more rows, as far more would be needed to tell its nodes apart. */
+    private static final double SIZE_EXPONENT = 0.1;
+
+    private static final double PATHS_EXPONENT = -0.25;
+
     /**
-     * @param populations per type, its nodes, including any that are left out
+     *
      * @param sizes per type and role, the nodes that need a row
      */
-    static Budget share(Config.Condense settings, int target, long[] populations, int[][] sizes) {
+    static Budget share(Config.Condense settings, int target, Extent extent, int[][] sizes) {
+        long[] populations = extent.populations();
         long total = 0;
         for (long population : populations) {
             total += population == 0 ? 0 : Math.max(1, floor(settings.ratio() * population));
@@ -30,15 +40,18 @@ record Budget(long total, int[][] quotas) {
 
         // Eq. 5 applies the ratio to all target nodes, and Eq. 8 to the training nodes. Support keeps a fair part.
         Method.HgcRc paper = settings.method() instanceof Method.HgcRc method ? method : null;
-        long basis = paper != null && paper.budgetOfTraining() ? Apportion.sum(classes) : populations[target];
+        double basis = paper == null
+                ? TRAINING_SHARE * populations[target]
+                : paper.budgetOfTraining() ? Apportion.sum(classes) : populations[target];
         long reserved = Math.max(filled(support), paper == null ? Math.min(Apportion.sum(support), total / 4) : 0);
         int[][] quotas = new int[sizes.length][1];
         quotas[target] =
                 Apportion.bySize(Math.min(floor(allowed * settings.ratio() * basis), total - reserved), classes);
 
         long rest = total - Apportion.sum(quotas[target]);
-        int[] supportQuotas =
-                paper == null ? shareSupport(rest, total, support) : shareByRatio(rest, settings.ratio(), support);
+        int[] supportQuotas = paper == null
+                ? shareSupport(rest, total, support, extent.paths())
+                : shareByRatio(rest, settings.ratio(), support);
         for (int type = 0; type < sizes.length; type++) {
             quotas[type][Roles.SUPPORT] = supportQuotas[type];
         }
@@ -54,8 +67,8 @@ record Budget(long total, int[][] quotas) {
                         .toArray());
     }
 
-    /** Small types stay whole, and the others share the rest by the cube root of their size. */
-    private static int[] shareSupport(long rows, long total, int[] sizes) {
+    /** Small types stay whole. Of the others, one that a target node reaches by many paths needs fewer rows, as its errors average out. */
+    private static int[] shareSupport(long rows, long total, int[] sizes, double[] paths) {
         int[] large = sizes.clone();
         int[] whole = new int[sizes.length];
         long rest = rows;
@@ -69,7 +82,10 @@ record Budget(long total, int[][] quotas) {
         }
         int[] quotas = Apportion.shares(
                 rest,
-                Arrays.stream(large).mapToDouble(size -> StrictMath.cbrt(size)).toArray(),
+                IntStream.range(0, large.length)
+                        .mapToDouble(type -> StrictMath.pow(large[type], SIZE_EXPONENT)
+                                * StrictMath.pow(paths[type], PATHS_EXPONENT))
+                        .toArray(),
                 large);
         Arrays.setAll(quotas, type -> quotas[type] + whole[type]);
         return quotas;

@@ -26,6 +26,9 @@ final class Cell {
     /** How much has changed since then: 1 for a node that came or left, and the squared distance for one that moved. */
     float staleness;
 
+    /** The staleness that fits from its present rows have absorbed. Such fits keep to the old division, good or not. */
+    float wear;
+
     /** Its nodes on all shards, as of the last census. */
     int size;
 
@@ -48,7 +51,7 @@ final class Cell {
         for (float[] centroid : centroids.points()) {
             out.floats(centroid);
         }
-        out.unsigned(granted);
+        out.unsigned(granted).unsigned(Float.floatToIntBits(wear));
     }
 
     static Cell read(int type, int id, ByteReader in) {
@@ -59,6 +62,7 @@ final class Cell {
         Arrays.setAll(centroids, row -> in.floats());
         Cell cell = new Cell(type, id, role, centre, rows, centroids);
         cell.granted = in.index();
+        cell.wear = Float.intBitsToFloat(in.index());
         return cell;
     }
 }

@@ -86,6 +86,7 @@ final class Cells extends Table {
         cell.centroids = new Centroids(centroids);
         cell.centre = centre;
         cell.granted = granted;
+        cell.wear = kept.length == 0 ? 0 : cell.wear + cell.staleness;
         cell.staleness = 0;
         put(cell.id, cell);
     }

@@ -12,6 +12,7 @@ import dev.dewpoint.shard.Mail;
 import dev.dewpoint.shard.Mirrors;
 import dev.dewpoint.store.Table;
 import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,9 @@ import java.util.stream.IntStream;
 public final class Clusterer {
     /** How many nodes may be clustered again, by choice, per changed node or edge. */
     private static final double CREDIT_PER_CHANGE = 0.5;
+
+    /** This many take a moment, and a small graph need not leave its cells waiting for further changes. */
+    private static final long MIN_CREDIT = 1 << 15;
 
     private final LocalGraph graph;
     private final Mirrors mirrors;
@@ -35,6 +39,7 @@ public final class Clusterer {
     private final List<BitSet> changedRows;
 
     private long[] populations;
+    private long[] edges = {};
     private long changes;
 
     public Clusterer(LocalGraph graph, Mirrors mirrors, Embedder embedder, Config.Condense settings) {
@@ -140,8 +145,8 @@ public final class Clusterer {
     }
 
     private Planner planner() {
-        long credit = graph.isLoaded() ? Long.MAX_VALUE : (long) (CREDIT_PER_CHANGE * changes);
-        return new Planner(roles, settings, cells, populations, credit);
+        long credit = graph.isLoaded() ? Long.MAX_VALUE : Math.max(MIN_CREDIT, (long) (CREDIT_PER_CHANGE * changes));
+        return new Planner(roles, settings, cells, new Extent(graph.schema(), populations, edges), credit);
     }
 
     /** Brings every shard's copy of the row sizes, the staleness and the populations up to date. */
@@ -151,6 +156,10 @@ public final class Clusterer {
         for (int type = 0; type < graph.typeCount(); type++) {
             report(type, out);
         }
+        edges = new long[graph.schema().relations().size()];
+        for (int relation = 0; relation < edges.length; relation++) {
+            out.unsigned(graph.edges(relation).count());
+        }
         populations = new long[graph.typeCount()];
         changes = 0;
         mail.deliver((sender, in) -> {
@@ -158,7 +167,11 @@ public final class Clusterer {
             for (int type = 0; type < graph.typeCount(); type++) {
                 readReport(type, in);
             }
+            Arrays.setAll(edges, relation -> edges[relation] + in.unsigned());
         });
+        // An edge between two shards is in both.
+        Arrays.setAll(edges, relation ->
+                (long) (edges[relation] / (2 - 1.0 / graph.peers().count())));
         cells.forEach(Cells::addUpSizes);
     }
 

@@ -21,6 +21,9 @@ import java.util.stream.IntStream;
  * the centroids, by which every shard then assigns its own nodes.
  */
 final class Fitter {
+    /** A cell starts afresh once this much of it has changed since it last did. */
+    private static final double WORN_SHARE = 0.5;
+
     private final Peers peers;
     private final Embedder embedder;
     private final List<Cells> cells;
@@ -62,7 +65,7 @@ final class Fitter {
         this.seed = seed;
     }
 
-    /** {@code afresh} ignores the present rows; otherwise they are the start, unless the cell has wholly changed. */
+    /** {@code afresh} ignores the present rows; otherwise they are the start, unless the cell is worn. */
     void fit(List<Planner.Job> jobs, Clustering clustering, boolean afresh) {
         List<Task> tasks = Parallel.map(jobs.size(), index -> {
             Planner.Job job = jobs.get(index);
@@ -91,7 +94,7 @@ final class Fitter {
     private int[] survivors(Planner.Job job) {
         Cell cell = job.cell();
         Cells ofType = cells.get(cell.type);
-        if (cell.staleness >= cell.size || 2 * cell.rows.length < job.rows()) {
+        if (cell.wear + cell.staleness >= WORN_SHARE * cell.size || 2 * cell.rows.length < job.rows()) {
             return new int[0];
         }
         return IntStream.range(0, cell.rows.length)

@@ -18,6 +18,16 @@ public record Config(
 
     public record Publish(Duration interval, boolean members) {}
 
+    public Config withMethod(Method method) {
+        return new Config(
+                name,
+                schema,
+                new Condense(condense.ratio(), method, condense.seed(), condense.maxNodes()),
+                partitions,
+                publish,
+                kafka);
+    }
+
     /** What a snapshot records of how it was made. */
     public Map<String, Object> settings() {
         Map<String, Object> method = new TreeMap<>(Map.of("ratio", condense.ratio(), "seed", condense.seed()));

@@ -121,7 +121,8 @@ public final class ConfigSource {
                                 "clustering",
                                 "alpha",
                                 "delta",
-                                "budget")),
+                                "budget",
+                                "encoder")),
                 (int) root.get("partitions").or(1).whole(1, Config.MAX_PARTITIONS),
                 new Config.Publish(
                         duration(publish.get("interval").or("1s")),

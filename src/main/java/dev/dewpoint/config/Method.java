@@ -37,24 +37,37 @@ public sealed interface Method {
      * The paper's.
      *
      * @param budgetOfTraining whether the ratio applies to the training nodes (Eq. 8), or to all target nodes (Eq. 5)
+     * @param encoder what gives the training nodes their embeddings
      * @param byClass false only in the ablation, which breaks the promise that no row mixes classes
      */
-    record HgcRc(int hops, boolean spectral, double alpha, double delta, boolean budgetOfTraining, boolean byClass)
+    record HgcRc(
+            int hops,
+            boolean spectral,
+            double alpha,
+            double delta,
+            boolean budgetOfTraining,
+            boolean byClass,
+            Encoding encoder)
             implements Method {
         public static final String NAME = "hgc-rc";
-        public static final HgcRc PAPER = new HgcRc(2, true, 10, 0.5, true, true);
+        public static final HgcRc PAPER = new HgcRc(2, true, 10, 0.5, true, true, Encoding.NONE);
 
         @Override
         public String name() {
             return NAME;
         }
 
-        public HgcRc withHops(int other) {
-            return new HgcRc(other, spectral, alpha, delta, budgetOfTraining, byClass);
+        /** Embeds a node by its own features alone. */
+        public HgcRc withoutSemantics() {
+            return new HgcRc(0, spectral, alpha, delta, budgetOfTraining, byClass, Encoding.NONE);
+        }
+
+        public HgcRc withEncoder(Encoding other) {
+            return new HgcRc(hops, spectral, alpha, delta, budgetOfTraining, byClass, other);
         }
 
         public HgcRc withMixedClasses() {
-            return new HgcRc(hops, spectral, alpha, delta, budgetOfTraining, false);
+            return new HgcRc(hops, spectral, alpha, delta, budgetOfTraining, false, encoder);
         }
 
         @Override
@@ -71,7 +84,9 @@ public sealed interface Method {
                     "delta",
                     delta,
                     "budget",
-                    budgetOfTraining ? "training" : "target");
+                    budgetOfTraining ? "training" : "target",
+                    "encoder",
+                    encoder.setting());
         }
     }
 }

@@ -1,12 +1,13 @@
 package dev.dewpoint.config;
 
+import dev.dewpoint.graph.Metapaths;
 import dev.dewpoint.io.Refusal;
 import dev.dewpoint.io.Tree;
 import java.util.List;
 
 /** Reads a {@link Method} from the {@code condense} key of a config. */
 final class MethodTree {
-    private static final List<String> PAPER_KEYS = List.of("hops", "clustering", "alpha", "delta", "budget");
+    private static final List<String> PAPER_KEYS = List.of("hops", "clustering", "alpha", "delta", "budget", "encoder");
     private static final int MAX_HOPS = 4;
 
     private MethodTree() {}
@@ -21,8 +22,15 @@ final class MethodTree {
             return new Method.Dewpoint();
         }
         Method.HgcRc paper = Method.HgcRc.PAPER;
+        int hops = (int) condense.get("hops").or(paper.hops()).whole(0, MAX_HOPS);
+        Encoding encoder =
+                new Encoding(condense.get("encoder").or(Encoding.NONE.setting()).text(), null);
+        if (!encoder.equals(Encoding.NONE) && hops != Metapaths.HOPS) {
+            throw condense.get("encoder")
+                    .refusal("reads " + Metapaths.HOPS + " hops, so hops must be " + Metapaths.HOPS);
+        }
         return new Method.HgcRc(
-                (int) condense.get("hops").or(paper.hops()).whole(0, MAX_HOPS),
+                hops,
                 choice(condense.get("clustering"), "clustering", "spectral", "kmeans"),
                 number(condense.get("alpha").or(paper.alpha()), "a number above 0", alpha -> alpha > 0),
                 number(
@@ -30,7 +38,8 @@ final class MethodTree {
                         "a number from 0 to below 1",
                         delta -> delta >= 0 && delta < 1),
                 choice(condense.get("budget"), "budget", "training", "target"),
-                true);
+                true,
+                encoder);
     }
 
     /** Whether the value is the first, which is the default. */

@@ -1,6 +1,8 @@
 package dev.dewpoint.embed;
 
 import dev.dewpoint.config.Config;
+import dev.dewpoint.config.Method;
+import dev.dewpoint.graph.Encoder;
 import dev.dewpoint.math.Bits;
 import dev.dewpoint.math.Parallel;
 import dev.dewpoint.math.Sketch;
@@ -13,6 +15,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a sketch of every node's metapath means. Embeddings only decide who shares a cluster, so they may be a little
@@ -30,6 +33,7 @@ public final class Embedder {
     private final Layout layout;
     private final Projectors projectors;
     private final LabelPrior prior;
+    private final @Nullable EncodedNodes encoded;
     private final List<List<SketchTable>> levels = new ArrayList<>();
     private final List<Drift> drifts = new ArrayList<>();
 
@@ -39,6 +43,10 @@ public final class Embedder {
         layout = new Layout(graph.schema(), settings);
         projectors = new Projectors(graph, layout);
         prior = new LabelPrior(graph, layout);
+        Encoder encoder = settings.method() instanceof Method.HgcRc paper
+                ? paper.encoder().ready()
+                : null;
+        encoded = encoder == null ? null : new EncodedNodes(graph, layout, encoder);
         for (int level = 0; level <= layout.hops; level++) {
             levels.add(graph.perType(type -> new SketchTable()));
             if (level > 0) {
@@ -105,20 +113,26 @@ public final class Embedder {
 
     private Shifts recompute(int level, int type, int[] slots, float tolerance) {
         float[] distances = new float[slots.length];
+        Map<Integer, float[]> codes = encoded != null
+                        && level == layout.hops
+                        && type == graph.schema().target()
+                ? encoded.of(slots)
+                : Map.of();
         Parallel.ranges(slots.length, GRAIN, (from, to) -> {
-            float[] moved = recomputeRange(level, type, Arrays.copyOfRange(slots, from, to), tolerance);
+            float[] moved = recomputeRange(level, type, Arrays.copyOfRange(slots, from, to), codes, tolerance);
             System.arraycopy(moved, 0, distances, from, moved.length);
         });
         return new Shifts(slots, distances);
     }
 
     /** Returns how far each sketch moved, squared, or -1 where it was left as it is. */
-    private float[] recomputeRange(int level, int type, int[] slots, float tolerance) {
+    private float[] recomputeRange(int level, int type, int[] slots, Map<Integer, float[]> codes, float tolerance) {
         NodeTable nodes = graph.nodes(type);
         SketchTable table = levels.get(level).get(type);
         int[] present = Arrays.stream(slots).filter(nodes.present()::get).toArray();
         int[] fresh = new int[present.length * Sketch.WORDS];
-        new Sketcher(graph, levels, level, type, layout).sketch(present, projectors.of(type), prior.mean(), fresh);
+        new Sketcher(graph, levels, level, type, layout, codes)
+                .sketch(present, projectors.of(type), prior.mean(), fresh);
         float[] moved = new float[slots.length];
         for (int at = 0, row = 0; at < slots.length; at++) {
             int slot = slots[at];

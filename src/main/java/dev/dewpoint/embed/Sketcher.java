@@ -8,6 +8,7 @@ import dev.dewpoint.shard.SortedRows;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Computes the sketches of one type at one level. Level 0 is a node's own features and label. Level 1 sums, over the
@@ -25,6 +26,15 @@ final class Sketcher {
      */
     private static final int NEAREST_LABELS = 2;
 
+    /**
+     * How far a training node lies from those that lack other relations. A row has a relation if any member has, so a
+     * model would otherwise never see the empty metapaths that many real nodes have.
+     */
+    private static final float LACK_WEIGHT = 1.5f;
+
+    /** A training row has one class anyway, so the classes around its members matter less. */
+    private static final float TRAINING_MIX_WEIGHT = 0.5f;
+
     private static final int AMPLE_DEGREE = 12;
     private static final int PREFETCH_NODES = 32;
     private static final int PREFETCH_EDGES = 128;
@@ -32,6 +42,7 @@ final class Sketcher {
     private final Layout layout;
     private final NodeTable nodes;
     private final int level;
+    private final Map<Integer, float[]> codes;
     private final boolean hearsFeatures;
     private final List<int[]> own = new ArrayList<>();
     private final Source[] sources;
@@ -47,8 +58,15 @@ final class Sketcher {
 
     private record Source(SortedRows lists, int[] sketches, float[] signs) {}
 
-    /** {@code tables} is by level, then by type. */
-    Sketcher(LocalGraph graph, List<List<SketchTable>> tables, int level, int type, Layout layout) {
+    /** {@code tables} is by level, then by type. A slot in {@code codes} has that in place of its metapath means. */
+    Sketcher(
+            LocalGraph graph,
+            List<List<SketchTable>> tables,
+            int level,
+            int type,
+            Layout layout,
+            Map<Integer, float[]> codes) {
+        this.codes = codes;
         this.layout = layout;
         this.nodes = graph.nodes(type);
         this.level = level;
@@ -162,7 +180,8 @@ final class Sketcher {
 
     /** A node is placed by the mix of classes within reach or, if it has a set of its own, by that. */
     private void combine(int[] slots, int at) {
-        boolean bySet = layout.partsSets && nodes.label(slots[at]) != null;
+        boolean trains = nodes.label(slots[at]) != null;
+        boolean bySet = layout.partsSets && trains;
         System.arraycopy(result, 0, total, 0, total.length);
         for (int below = level - 1; below >= 0; below--) {
             Sketch.unpack(own.get(below), slots, at, heard);
@@ -171,11 +190,28 @@ final class Sketcher {
         }
         Arrays.fill(result, 0);
         // In fewer places, distances vary more by chance, so the features count for less.
-        addUnit(total, layout.featurePart, bySet ? BESIDE_SET : (float) layout.features / Sketch.WIDTH, result);
-        addUnit(bySet ? heard : total, layout.labelPart, 1, result);
+        addUnit(
+                codes.isEmpty() ? total : codes.getOrDefault(slots[at], total),
+                layout.featurePart,
+                bySet ? BESIDE_SET : (float) layout.features / Sketch.WIDTH,
+                result);
+        addUnit(bySet ? heard : total, layout.labelPart, trains && !bySet ? TRAINING_MIX_WEIGHT : 1, result);
+        if (layout.guided && trains) {
+            addLacks(slots[at], bySet ? BESIDE_SET : LACK_WEIGHT);
+        }
         if (layout.guided) {
             result[Embedding.DEGREE] = Embedding.storedDegree(degree(slots[at])) * (bySet ? BESIDE_SET : 1);
         }
+    }
+
+    private void addLacks(int slot, float weight) {
+        Arrays.fill(total, 0);
+        for (Source source : sources) {
+            if (source.lists().size(slot) == 0) {
+                Vectors.add(source.signs(), total);
+            }
+        }
+        addUnit(total, layout.featurePart, weight, result);
     }
 
     private void finish(int[] into, int row, boolean reached) {

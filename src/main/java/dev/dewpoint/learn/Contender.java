@@ -1,8 +1,10 @@
 package dev.dewpoint.learn;
 
 import dev.dewpoint.config.Config;
+import dev.dewpoint.config.Encoding;
 import dev.dewpoint.config.Method;
 import dev.dewpoint.epoch.Condenser;
+import dev.dewpoint.graph.Metapaths;
 import dev.dewpoint.graph.WholeGraph;
 import dev.dewpoint.io.Progress;
 import dev.dewpoint.shard.Peers;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public record Contender(
         String title, Method method, @Nullable Baseline baseline) {
     /** Keeps every edge, with the weight 1, and embeds without labels. */
-    private static final Method PLAIN = new Method.HgcRc(MeanGraph.HOPS, false, 1, 0, false, false);
+    private static final Method PLAIN = new Method.HgcRc(Metapaths.HOPS, false, 1, 0, false, false, Encoding.NONE);
 
     public static Contender of(Method method) {
         return new Contender(method.name(), method, null);
@@ -37,7 +39,7 @@ public record Contender(
     /** The paper's two. */
     public static List<Contender> ablations(Method.HgcRc method) {
         return List.of(
-                new Contender("hgc-rc w/o semantic embedding", method.withHops(0), null),
+                new Contender("hgc-rc w/o semantic embedding", method.withoutSemantics(), null),
                 new Contender("hgc-rc w/o class partition", method.withMixedClasses(), null));
     }
 

@@ -44,17 +44,34 @@ public final class Evaluation {
             }
         }
         means = MeanGraph.of(graph);
-        loss = new Loss(graph.schema().classes().size(), graph.schema().multilabel());
-        validation = batches(Split.VAL);
-        test = batches(Split.TEST);
+        loss = Loss.of(graph.schema());
+        validation = batches(graph, means, Split.VAL);
+        test = batches(graph, means, Split.TEST);
     }
 
     /** Where a graph has no validation nodes, as the benchmark's have not, every fifth training node becomes one. */
     public static WholeGraph withValidation(WholeGraph graph) {
-        if (nodes(graph, Split.VAL).length > 0) {
-            return graph;
+        return nodes(graph, Split.VAL).length > 0
+                ? graph
+                : holdingOut(graph, graph.splits().clone());
+    }
+
+    /** Trains on the training labels alone: every fifth of them picks the epoch. */
+    static SeHgnn trainAlone(WholeGraph graph, Trainer trainer, long seed) {
+        @Nullable
+        Split[] splits = Arrays.stream(graph.splits())
+                .map(split -> split == Split.TRAIN ? split : null)
+                .toArray(Split[]::new);
+        WholeGraph divided = holdingOut(graph, splits);
+        if (nodes(divided, Split.VAL).length == 0) {
+            throw new Refusal("an encoder needs at least " + HELD_OUT_EVERY + " training labels");
         }
-        @Nullable Split[] splits = graph.splits().clone();
+        MeanGraph means = MeanGraph.of(graph);
+        List<Batch> examples = batches(divided, means, Split.TRAIN);
+        return trainer.train(random -> examples, batches(divided, means, Split.VAL), Loss.of(graph.schema()), seed);
+    }
+
+    private static WholeGraph holdingOut(WholeGraph graph, @Nullable Split[] splits) {
         int[] training = nodes(graph, Split.TRAIN);
         for (int at = HELD_OUT_EVERY - 1; at < training.length; at += HELD_OUT_EVERY) {
             splits[training[at]] = Split.VAL;
@@ -99,7 +116,7 @@ public final class Evaluation {
     }
 
     private Function<SplittableRandom, List<Batch>> wholeExamples() {
-        List<Batch> batches = batches(Split.TRAIN);
+        List<Batch> batches = batches(graph, means, Split.TRAIN);
         return random -> batches;
     }
 
@@ -116,9 +133,9 @@ public final class Evaluation {
         }
     }
 
-    private List<Batch> batches(Split split) {
+    private static List<Batch> batches(WholeGraph graph, MeanGraph means, Split split) {
         int[] nodes = nodes(graph, split);
-        int classes = loss.classes();
+        int classes = graph.schema().classes().size();
         return means.batches(
                 nodes,
                 Arrays.stream(nodes)

@@ -1,7 +1,13 @@
 package dev.dewpoint.learn;
 
+import dev.dewpoint.graph.Schema;
+
 /** Cross-entropy against class shares: over the classes or, with several labels a node, for each by itself. */
 record Loss(int classes, boolean multilabel) {
+
+    static Loss of(Schema schema) {
+        return new Loss(schema.classes().size(), schema.multilabel());
+    }
 
     /** Returns the mean loss, and turns {@code logits} into its gradient. */
     double toGradient(float[] logits, float[] targets) {

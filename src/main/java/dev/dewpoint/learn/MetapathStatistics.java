@@ -2,6 +2,7 @@ package dev.dewpoint.learn;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dewpoint.graph.Metapaths;
 import dev.dewpoint.graph.Packed;
 import dev.dewpoint.graph.WholeGraph;
 import dev.dewpoint.snapshot.Members;
@@ -38,8 +39,8 @@ public final class MetapathStatistics {
         });
         List<IntArrayList> rows = List.copyOf(nodesByRow.values());
         int[] nodes = rows.stream().flatMapToInt(IntArrayList::intStream).toArray();
-        for (MeanGraph.Channel channel : nodes.length == 0
-                ? List.<MeanGraph.Channel>of()
+        for (Metapaths.Channel channel : nodes.length == 0
+                ? List.<Metapaths.Channel>of()
                 : MeanGraph.of(graph).channels(nodes)) {
             int width = channel.rows()[0].length;
             MomentSummer summer = new MomentSummer(width);

@@ -21,7 +21,10 @@ public final class SeHgnn implements AutoCloseable {
     private final Layer classifier;
 
     /** {@code residual} adds a map of the node's own features to what attention gives. */
-    public record Shape(int width, int taskLayers, boolean residual) {}
+    public record Shape(int width, int taskLayers, boolean residual) {
+        public static final int MAX_WIDTH = 4096;
+        public static final int MAX_TASK_LAYERS = 16;
+    }
 
     SeHgnn(List<Integer> channelWidths, int classes, Shape shape, long seed) {
         workspace = new Workspace(seed);

@@ -24,6 +24,10 @@ public final class EdgeTable {
         return changes;
     }
 
+    public long count() {
+        return sourcesByDst.entries();
+    }
+
     /** {@code tag} is 0 for an edge without an id. */
     void set(int src, int dst, long tag, boolean exists) {
         long pair = (long) dst << 32 | src;

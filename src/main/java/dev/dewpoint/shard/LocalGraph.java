@@ -99,7 +99,7 @@ public final class LocalGraph {
     }
 
     public long edgeCount() {
-        return edges.stream().mapToLong(table -> table.sourcesByDst.entries()).sum();
+        return edges.stream().mapToLong(EdgeTable::count).sum();
     }
 
     /** How many edges came or went in this round. */

@@ -153,7 +153,7 @@ class CondenseCommandTest {
     void condensesTheDblpBenchmarkWithNoConfig() throws IOException {
         Path zip = Path.of("../shared/data/DBLP.zip");
         assumeTrue(Files.exists(zip), "the benchmark's DBLP.zip is not at " + zip);
-        assertThat(Run.of("condense", zip, "--out", out).succeeds().out()).contains("26,128", "48 training rows");
+        assertThat(Run.of("condense", zip, "--out", out).succeeds().out()).contains("26,128", "58 training rows");
         assertThat(metadata().get("settings").get("relations").children())
                 .containsOnlyKeys("author_paper", "paper_term", "paper_venue");
     }

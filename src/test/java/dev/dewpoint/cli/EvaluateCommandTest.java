@@ -77,6 +77,63 @@ class EvaluateCommandTest {
     }
 
     @Test
+    void aSavedEncoderGivesTheSameSnapshotAndHeldOutLabelsDoNotShapeIt() throws IOException {
+        Path encoder = folder.resolve("encoder.safetensors");
+        byte[] trained = condense("--set", "condense.encoder=trained", "--save-encoder", encoder);
+        assertThat(condense("--set", "condense.encoder=" + encoder)).isEqualTo(trained);
+        assertThat(condense()).isNotEqualTo(trained);
+
+        Files.write(
+                events,
+                Files.readAllLines(events).stream()
+                        .map(line -> line.contains("\"val\"")
+                                ? line.replaceAll("\"label\":\"\\w+\"", "\"label\":\"algebra\"")
+                                : line)
+                        .toList());
+        assertThat(condense("--set", "condense.encoder=trained")).isEqualTo(trained);
+
+        Run.of(
+                        "run",
+                        config,
+                        "--method",
+                        "hgc-rc",
+                        "--set",
+                        "nodes.paper.features=3",
+                        "--set",
+                        "condense.encoder=" + encoder)
+                .failsWith(1, "was trained on other types");
+        Run.of("run", config, "--method", "hgc-rc", "--set", "condense.encoder=trained")
+                .failsWith(2, "the service trains none");
+    }
+
+    /** Returns the members file. */
+    private byte[] condense(Object... options) throws IOException {
+        Path members = folder.resolve("members.csv");
+        Run.of(Stream.concat(
+                                Stream.of(
+                                        "condense",
+                                        events,
+                                        "--config",
+                                        config,
+                                        "--method",
+                                        "hgc-rc",
+                                        "--ratio",
+                                        0.05,
+                                        "--width",
+                                        16,
+                                        "--epochs",
+                                        10,
+                                        "--out",
+                                        folder.resolve("out"),
+                                        "--members",
+                                        members),
+                                Stream.of(options))
+                        .toArray())
+                .succeeds();
+        return Files.readAllBytes(members);
+    }
+
+    @Test
     void aGraphWithoutTestNodesIsRefused() throws IOException {
         Files.write(
                 events,

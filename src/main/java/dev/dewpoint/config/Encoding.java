@@ -1,0 +1,22 @@
+package dev.dewpoint.config;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dewpoint.graph.Encoder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The value of {@code condense.encoder}.
+ *
+ * @param setting {@code none}, {@code trained}, or the file of a saved one
+ * @param model null until a command has trained or loaded it
+ */
+public record Encoding(String setting, @Nullable Encoder model) {
+    public static final Encoding NONE = new Encoding("none", null);
+    public static final Encoding TO_BE_TRAINED = new Encoding("trained", null);
+
+    /** Null only where none is wanted. */
+    public @Nullable Encoder ready() {
+        return equals(NONE) ? null : requireNonNull(model);
+    }
+}

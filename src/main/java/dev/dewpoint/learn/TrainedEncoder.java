@@ -1,0 +1,126 @@
+package dev.dewpoint.learn;
+
+import dev.dewpoint.graph.Encoder;
+import dev.dewpoint.graph.Schema;
+import dev.dewpoint.graph.WholeGraph;
+import dev.dewpoint.io.OutputFile;
+import dev.dewpoint.io.Refusal;
+import dev.dewpoint.io.Tree;
+import dev.dewpoint.tensor.Dtype;
+import dev.dewpoint.tensor.TensorReader;
+import dev.dewpoint.tensor.TensorWriter;
+import java.io.IOException;
+import java.nio.FloatBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** SeHGNN up to its classifier, as the paper's encoder. It is saved as a safetensors file. */
+public final class TrainedEncoder implements Encoder {
+    private static final String METADATA_KEY = "dewpoint_encoder";
+    private static final int FORMAT = 1;
+
+    /** A model keeps native buffers for each size of batch that it has seen, so all have one size. */
+    private static final int BATCH_ROWS = 128;
+
+    private final SeHgnn model;
+    private final SeHgnn.Shape shape;
+    private final int classes;
+    private final Map<String, Integer> widths;
+
+    private TrainedEncoder(SeHgnn model, SeHgnn.Shape shape, int classes, Map<String, Integer> widths) {
+        this.model = model;
+        this.shape = shape;
+        this.classes = classes;
+        this.widths = widths;
+    }
+
+    /** From training labels alone, as no other may influence a snapshot. */
+    public static TrainedEncoder train(WholeGraph graph, Trainer trainer, long seed) {
+        return new TrainedEncoder(
+                Evaluation.trainAlone(graph, trainer, seed),
+                trainer.shape(),
+                graph.schema().classes().size(),
+                widths(graph.schema()));
+    }
+
+    /** Refuses one that was trained on other metapaths than {@code schema} has. */
+    public static TrainedEncoder load(Path file, Schema schema) throws IOException {
+        try (FileChannel channel = FileChannel.open(file)) {
+            TensorReader in = TensorReader.of(channel);
+            if (in.metadata().get(METADATA_KEY).isAbsent()) {
+                throw new Refusal("is not an encoder; make one with condense --save-encoder");
+            }
+            Tree about = Tree.parseJson(in.metadata().get(METADATA_KEY).text());
+            about.get("format").whole(FORMAT, FORMAT);
+            Map<String, Integer> widths = widths(schema);
+            if (!about.get("metapaths").text().equals(widths.toString())) {
+                throw new Refusal("was trained on other types or relations, or in another order; train it again");
+            }
+            SeHgnn.Shape shape = new SeHgnn.Shape(
+                    (int) about.get("width").whole(1, SeHgnn.Shape.MAX_WIDTH),
+                    (int) about.get("task_layers").whole(1, SeHgnn.Shape.MAX_TASK_LAYERS),
+                    about.get("residual").flag());
+            int classes = (int) about.get("classes").whole(1, Schema.MAX_CLASSES);
+            SeHgnn model = new SeHgnn(List.copyOf(widths.values()), classes, shape, 0);
+            for (int index = 0; index < model.parameters().size(); index++) {
+                float[] values = model.parameters().get(index).values;
+                in.get("parameter/" + index, Dtype.F32).shaped(values.length).readFloats(0, values, values.length);
+            }
+            return new TrainedEncoder(model, shape, classes, widths);
+        } catch (Refusal e) {
+            throw e.at(file);
+        }
+    }
+
+    public void save(Path file) throws IOException {
+        TensorWriter out = new TensorWriter();
+        for (int index = 0; index < model.parameters().size(); index++) {
+            float[] values = model.parameters().get(index).values;
+            out.add("parameter/" + index, Dtype.F32, sink -> sink.putFloats(values), values.length);
+        }
+        Map<String, Object> about = new TreeMap<>(Map.of(
+                "format", FORMAT,
+                "metapaths", widths.toString(),
+                "classes", classes,
+                "width", shape.width(),
+                "task_layers", shape.taskLayers(),
+                "residual", shape.residual()));
+        try (OutputFile output = new OutputFile(file)) {
+            out.write(Map.of(METADATA_KEY, Tree.toJson(about)), output.channel());
+            output.commit();
+        }
+    }
+
+    @Override
+    public synchronized float[][] encode(List<float[][]> channels) {
+        float[][] encoded = new float[channels.get(0).length][];
+        for (int first = 0; first < encoded.length; first += BATCH_ROWS) {
+            int count = Math.min(BATCH_ROWS, encoded.length - first);
+            List<float[]> padded = new ArrayList<>();
+            for (float[][] rows : channels) {
+                FloatBuffer flat = FloatBuffer.allocate(BATCH_ROWS * rows[0].length);
+                Arrays.stream(rows, first, first + count).forEach(flat::put);
+                padded.add(flat.array());
+            }
+            float[] fused = model.encode(new Batch(BATCH_ROWS, padded, new float[0]), false);
+            for (int row = 0; row < count; row++) {
+                encoded[first + row] = Arrays.copyOfRange(fused, row * shape.width(), (row + 1) * shape.width());
+            }
+        }
+        return encoded;
+    }
+
+    private static Map<String, Integer> widths(Schema schema) {
+        Map<String, Integer> widths = new LinkedHashMap<>();
+        new MeanGraph(schema, List.of(), List.of())
+                .channels(new int[0])
+                .forEach(channel -> widths.put(channel.path(), channel.width()));
+        return widths;
+    }
+}
