@@ -45,9 +45,7 @@ public final class BareTopology {
                 sender.flush();
             }
         }
-        long total = cluster.highWatermarks(cluster.topics().events()).values().stream()
-                .mapToLong(Long::longValue)
-                .sum();
+        long total = cluster.ends(cluster.inputTopics()).sum();
         EventParser parser = new EventParser(config.schema());
         AtomicLong forwarded = new AtomicLong();
         CountDownLatch done = new CountDownLatch(1);

@@ -7,14 +7,14 @@ import dev.dewpoint.input.Input;
 import dev.dewpoint.io.Progress;
 import dev.dewpoint.io.Tree;
 import dev.dewpoint.kafka.Cluster;
-import java.io.IOException;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
 /** Times the commands and the service as whole processes. docs/performance.md explains each line. */
 @Command(name = "bench/run", mixinStandardHelpOptions = true, showDefaultValues = true)
 public final class Benchmarks implements Callable<Integer> {
-    private static final String LAUNCHER = "./dewpoint";
+    static final String LAUNCHER = "./dewpoint";
 
     @Option(names = "--papers", description = "The size of the generated graph: 2.6 nodes and 27 edges for each.")
     private int papers = 750_000;
@@ -40,13 +40,19 @@ public final class Benchmarks implements Callable<Integer> {
     private String peer;
 
     @Option(names = "--only", split = ",", description = "Which to run.")
-    private List<String> parts = List.of("start", "condense", "bare", "backfill", "refresh", "sharded");
+    private List<String> parts = List.of("start", "condense", "bare", "backfill", "refresh", "restart", "sharded");
 
     @Option(names = "--rounds", description = "How many refreshes the published bytes are averaged over; 20 are timed.")
     private int rounds = 100;
 
     @Option(names = "--verbose", description = "Also prints the service's log.")
     private boolean verbose;
+
+    @Option(
+            names = "--soak",
+            paramLabel = "MINUTES",
+            description = "Instead of all else: steady churn on a graph of constant size.")
+    private int soakMinutes;
 
     private Path folder;
     private Path configFile;
@@ -60,6 +66,10 @@ public final class Benchmarks implements Callable<Integer> {
     public Integer call() throws Exception {
         folder = Files.createTempDirectory("dewpoint-bench");
         try {
+            if (soakMinutes > 0) {
+                Soak.run(folder, soakMinutes);
+                return 0;
+            }
             graph = graph == null ? GeneratedGraph.write(papers, seed, folder.resolve("graph.safetensors")) : graph;
             whole = new Input(graph.toString()).readGraph(schema -> schema, Progress.NONE);
             configFile = Files.writeString(
@@ -140,20 +150,19 @@ public final class Benchmarks implements Callable<Integer> {
                         .finish();
                 report("bare topology: %.1f s, %,.0f events/s", bare, events / bare);
             }
+            Callable<Child> start = () -> new Child(
+                    log("run"),
+                    LAUNCHER,
+                    "run",
+                    configFile,
+                    "--bootstrap",
+                    bootstrap,
+                    "--data-dir",
+                    data,
+                    "--http-port",
+                    0);
             try (Cluster cluster = new Cluster(config(partitions), bootstrap, Duration.ofSeconds(30));
-                    ServiceRun run = new ServiceRun(
-                            cluster,
-                            new Child(
-                                    log("run"),
-                                    LAUNCHER,
-                                    "run",
-                                    configFile,
-                                    "--bootstrap",
-                                    bootstrap,
-                                    "--data-dir",
-                                    data,
-                                    "--http-port",
-                                    0))) {
+                    ServiceRun run = new ServiceRun(cluster, start.call())) {
                 double backfill = run.catchUp();
                 report(
                         "backfill, %d partitions: %.1f s, %,.0f events/s, %d snapshots at most %.1f s apart, %.2f GB",
@@ -165,6 +174,14 @@ public final class Benchmarks implements Callable<Integer> {
                         run.process().peakGigabytes());
                 if (partitions == 1 && parts.contains("refresh")) {
                     refresh(run, bootstrap, data);
+                }
+                if (partitions > 1) {
+                    report(
+                            "the largest shard: %.2f times an even share of state, %.2f of work",
+                            run.imbalance()[0], run.imbalance()[1]);
+                }
+                if (parts.contains("restart")) {
+                    report("from a start after kill -9 to a snapshot: %.1f s", run.restart(new Churn(whole), start));
                 }
             } finally {
                 if (verbose && Files.exists(log("run"))) {
@@ -212,14 +229,18 @@ public final class Benchmarks implements Callable<Integer> {
         return folder.resolve(name + ".log");
     }
 
-    private static double gigabytesUnder(Path root) throws IOException {
-        try (Stream<Path> files = Files.walk(root)) {
-            return files.mapToLong(file -> file.toFile().length()).sum() / 1e9;
-        }
+    /** Files may come and go meanwhile. */
+    static double gigabytesUnder(Path path) {
+        File[] children = path.toFile().listFiles();
+        return children == null
+                ? path.toFile().length() / 1e9
+                : Arrays.stream(children)
+                        .mapToDouble(child -> gigabytesUnder(child.toPath()))
+                        .sum();
     }
 
     @SuppressWarnings("AnnotateFormatMethod")
-    private static void report(String format, Object... values) {
+    static void report(String format, Object... values) {
         System.out.println(String.format(Locale.ROOT, format, values));
     }
 }

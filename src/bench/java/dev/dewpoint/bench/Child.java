@@ -47,13 +47,19 @@ final class Child implements AutoCloseable {
 
     /** The most resident memory so far, as Linux reports it; 0 elsewhere. */
     double peakGigabytes() {
-        try (Stream<String> lines = Files.lines(Path.of("/proc/" + process.pid() + "/status"))) {
-            lines.filter(line -> line.startsWith("VmHWM"))
-                    .forEach(line -> peakBytes = 1024 * Long.parseLong(line.replaceAll("\\D", "")));
-        } catch (IOException | UncheckedIOException e) {
-            // It has ended, and the last reading stands.
-        }
+        peakBytes = Math.max(peakBytes, memory("VmHWM"));
         return peakBytes / 1e9;
+    }
+
+    /** In bytes, by its name in Linux's status of a process; 0 once that has ended. */
+    long memory(String name) {
+        try (Stream<String> lines = Files.lines(Path.of("/proc/" + process.pid() + "/status"))) {
+            return lines.filter(line -> line.startsWith(name))
+                    .mapToLong(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))
+                    .sum();
+        } catch (IOException | UncheckedIOException e) {
+            return 0;
+        }
     }
 
     /** Waits for it to succeed, and returns how long it ran. */
@@ -73,6 +79,10 @@ final class Child implements AutoCloseable {
             Thread.sleep(10);
         }
         return seconds();
+    }
+
+    void kill() {
+        process.destroyForcibly().onExit().join();
     }
 
     void checkAlive() throws IOException {

@@ -4,18 +4,22 @@ import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.EpochFollower;
 import dev.dewpoint.kafka.EventSender;
 import dev.dewpoint.snapshot.Epoch;
+import dev.dewpoint.snapshot.Figure;
+import dev.dewpoint.snapshot.Figures;
+import dev.dewpoint.snapshot.Offsets;
 import dev.dewpoint.snapshot.Replica;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import org.apache.kafka.common.TopicPartition;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 
 /** A service in a process of its own, and a consumer that follows it. */
 final class ServiceRun implements AutoCloseable {
     private final Cluster cluster;
-    private final Child service;
+    private Child service;
+    private final Figures work = new Figures();
     private final EpochFollower follower;
     private final Replica replica = new Replica();
     private final EventSender sender;
@@ -51,26 +55,40 @@ final class ServiceRun implements AutoCloseable {
     double catchUp() throws IOException {
         long start = System.nanoTime();
         long last = start;
-        Map<TopicPartition, Long> ends = cluster.highWatermarks(cluster.topics().events());
-        while (replica.header() == null
-                || ends.entrySet().stream()
-                        .anyMatch(end -> replica.header()
-                                        .offset(
-                                                end.getKey().topic(),
-                                                end.getKey().partition())
-                                < end.getValue())) {
+        Offsets ends = cluster.ends(cluster.inputTopics());
+        while (replica.header() == null || !replica.header().offsets().covers(ends)) {
             service.checkAlive();
             Epoch epoch = follower.poll(Duration.ofMillis(200));
             if (epoch != null) {
                 replica.add(epoch);
                 publishedBytes += epoch.bytes() + epoch.manifest().encode().length;
                 snapshots++;
+                work.add(epoch.manifest().figures());
                 longestGapSeconds = Math.max(longestGapSeconds, (System.nanoTime() - last) / 1e9);
                 last = System.nanoTime();
             }
         }
         replica.snapshot();
         return (System.nanoTime() - start) / 1e9;
+    }
+
+    /** The largest shard's part of the state, and of the work so far, where 1 is an even share. */
+    double[] imbalance() {
+        return Stream.of(replica.manifest().figures().of(Figure.STATE_BYTES), work.of(Figure.WORK_SECONDS))
+                .map(shards ->
+                        shards.values().stream().mapToDouble(value -> value).summaryStatistics())
+                .mapToDouble(shards -> shards.getMax() / shards.getAverage())
+                .toArray();
+    }
+
+    /** Kills the service, and returns the seconds until a new one has published events sent meanwhile. */
+    double restart(Churn churn, Callable<Child> start) throws Exception {
+        service.kill();
+        churn.next(100).forEach(sender::send);
+        sender.flush();
+        service = start.call();
+        catchUp();
+        return service.seconds();
     }
 
     /** The sorted seconds from the last acknowledgement of each burst until {@link #catchUp} returns. */

@@ -71,7 +71,8 @@ final class DemoCommand extends BaseCommand {
                 folder,
                 Port.orPreferred(kafkaPort, Port.KAFKA),
                 "127.0.0.1",
-                Port.orPreferred(httpPort, Port.HTTP))) {
+                Port.orPreferred(httpPort, Port.HTTP),
+                false)) {
             out().println(deployment.describe());
             show(deployment.cluster(), deployment.until(stop));
         } finally {

@@ -24,7 +24,14 @@ final class Deployment implements Closeable {
     private final Service service;
     private final String address;
 
-    Deployment(Config config, Optional<String> bootstrap, Path folder, int kafkaPort, String httpHost, int httpPort)
+    Deployment(
+            Config config,
+            Optional<String> bootstrap,
+            Path folder,
+            int kafkaPort,
+            String httpHost,
+            int httpPort,
+            boolean acceptMissing)
             throws IOException {
         try {
             StatusServer status = own(new StatusServer(httpHost, httpPort));
@@ -35,7 +42,7 @@ final class Deployment implements Closeable {
             Timings.ended("broker");
             cluster = own(new Cluster(config, broker, KafkaOptions.PATIENCE));
             Timings.ended("cluster");
-            service = own(new Service(cluster, folder.resolve("streams")));
+            service = own(new Service(cluster, folder.resolve("streams"), acceptMissing));
             Timings.ended("service");
             status.serve(service);
             address = status.address();

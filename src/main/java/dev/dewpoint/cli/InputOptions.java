@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -66,7 +65,6 @@ final class InputOptions {
                 badLines,
                 progress);
         WholeGraph graph = builder.build();
-        return new Loaded(
-                graph, new Config(config.name(), graph.schema(), config.condense(), 1, config.publish(), Map.of()));
+        return new Loaded(graph, config.withSchema(graph.schema()));
     }
 }

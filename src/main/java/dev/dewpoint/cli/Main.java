@@ -3,6 +3,7 @@ package dev.dewpoint.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dewpoint.io.ConfigRefusal;
+import dev.dewpoint.io.MemoryLimits;
 import dev.dewpoint.io.Refusal;
 import dev.dewpoint.io.Version;
 import java.io.IOException;
@@ -41,7 +42,17 @@ public final class Main {
     }
 
     public static void main(String[] args) {
-        System.exit(execute(args, new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8)));
+        PrintWriter err = new PrintWriter(System.err, true, UTF_8);
+        // Any thread may be the one that runs out, and no clean stop is possible then. Nothing committed is lost.
+        String outgrown = "dewpoint: " + MemoryLimits.outgrown("the graph").getMessage();
+        Runnable giveUp = () -> {
+            err.println(outgrown);
+            Runtime.getRuntime().halt(FAILED);
+        };
+        if (args.length > 0 && args[0].equals("run")) {
+            MemoryLimits.whenHeapIsFull(giveUp);
+        }
+        System.exit(execute(args, new PrintWriter(System.out, true, UTF_8), err));
     }
 
     static int execute(String[] args, PrintWriter out, PrintWriter err) {
@@ -51,6 +62,8 @@ public final class Main {
         commands.put("broker", BrokerCommand::new);
         commands.put("send", SendCommand::new);
         commands.put("snapshot", SnapshotCommand::new);
+        commands.put("status", StatusCommand::new);
+        commands.put("reset", ResetCommand::new);
         commands.put("condense", CondenseCommand::new);
         commands.put("evaluate", EvaluateCommand::new);
         // Describing a command takes time, so only the one that is asked for is described.
@@ -92,7 +105,7 @@ public final class Main {
     /** Null for a fault of our own, whose trace is worth having. */
     private static @Nullable String explain(Throwable cause) {
         if (cause instanceof OutOfMemoryError) {
-            return "out of memory; give Java more with JAVA_OPTS=-Xmx16g, or spread the graph over more instances";
+            return MemoryLimits.outgrown("the graph").getMessage();
         }
         if (cause instanceof FileSystemException fault && fault.getReason() == null) {
             return fault.getFile()

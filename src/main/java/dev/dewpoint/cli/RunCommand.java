@@ -1,6 +1,7 @@
 package dev.dewpoint.cli;
 
 import dev.dewpoint.config.Config;
+import dev.dewpoint.kafka.InputGuard;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
@@ -41,6 +42,11 @@ final class RunCommand extends BaseCommand {
             description = "The embedded broker's port on 127.0.0.1 (default: ${DEFAULT-VALUE}).")
     private int kafkaPort = Port.KAFKA;
 
+    @Option(
+            names = InputGuard.OPTION,
+            description = "Goes on although input records were deleted unread, so that the graph lacks them.")
+    private boolean acceptMissing;
+
     @Mixin
     private KafkaOptions kafka = new KafkaOptions();
 
@@ -49,7 +55,13 @@ final class RunCommand extends BaseCommand {
         Config config = Encoders.loaded(overrides.over(configFile).resolve());
         CompletableFuture<Boolean> stop = Lifetime.stopRequest();
         try (Deployment deployment = new Deployment(
-                config, kafka.named(config), folder, kafkaPort, httpHost, Port.orPreferred(httpPort, Port.HTTP))) {
+                config,
+                kafka.named(config),
+                folder,
+                kafkaPort,
+                httpHost,
+                Port.orPreferred(httpPort, Port.HTTP),
+                acceptMissing)) {
             out().println(deployment.describe());
             deployment.until(stop).join();
         }

@@ -93,7 +93,8 @@ public final class Clusterer {
         memberships.forEach(Membership::restored);
     }
 
-    public void recluster(List<Shifts> shifts) {
+    /** Returns, per type, how many cells were fitted. */
+    public int[] recluster(List<Shifts> shifts) {
         memberships.forEach(Membership::fit);
         Parallel.each(graph.typeCount(), type -> placers.get(type).follow(shifts.get(type)));
         census();
@@ -125,6 +126,9 @@ public final class Clusterer {
                 memberships.stream().map(Membership::moved).toList(),
                 (type, slot, out) -> out.signed(membership(type).rows()[slot]),
                 (type, slot, in) -> membership(type).assign(slot, (int) in.signed()));
+        int[] fitted = new int[graph.typeCount()];
+        refits.forEach(job -> fitted[job.cell().type]++);
+        return fitted;
     }
 
     /** Instead of {@link #recluster}, for a graph without peers: takes per type and slot a row, or none. */

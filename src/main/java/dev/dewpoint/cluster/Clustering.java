@@ -36,6 +36,11 @@ interface Clustering {
         private static final int COLD_ROUNDS = 6;
         private static final int WARM_ROUNDS = 3;
 
+        /** With few rows, much depends on the luck of the start, and several tries cost little. */
+        private static final int FEW_ROWS = 40;
+
+        private static final int TRIES = 5;
+
         @Override
         public int sampleSize(int rows) {
             return Math.max(MIN_SAMPLE, SAMPLE_PER_ROW * rows);
@@ -47,9 +52,11 @@ interface Clustering {
             for (int point = 0; point < points.length; point++) {
                 weights[point] = byInfluence && support ? Embedding.influence(points[point]) : 1;
             }
-            return new Fit(
-                    KMeans.fit(points, weights, start, rows, start.length == 0 ? COLD_ROUNDS : WARM_ROUNDS, seed),
-                    new int[0]);
+            if (start.length > 0) {
+                return new Fit(KMeans.fit(points, weights, start, rows, WARM_ROUNDS, seed), new int[0]);
+            }
+            int tries = byInfluence && rows <= FEW_ROWS ? TRIES : 1;
+            return new Fit(KMeans.best(points, weights, rows, COLD_ROUNDS, tries, seed), new int[0]);
         }
 
         @Override

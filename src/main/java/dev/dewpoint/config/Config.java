@@ -3,12 +3,27 @@ package dev.dewpoint.config;
 import dev.dewpoint.graph.Schema;
 import dev.dewpoint.graph.SchemaTree;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** A checked config. {@code kafka} may hold secrets, so it stays out of {@link #settings} and {@link #toString}. */
+/**
+ * A checked config. {@code kafka} may hold secrets, so it stays out of {@link #settings} and {@link #toString}.
+ *
+ * @param schema in the service, it has the order of the stored state, where whatever was added later comes last
+ * @param classOrder the classes as the user listed them, which is their order in a snapshot
+ * @param stall how long work may wait without progress before the service counts as stuck
+ */
 public record Config(
-        String name, Schema schema, Condense condense, int partitions, Publish publish, Map<String, String> kafka) {
+        String name,
+        Schema schema,
+        List<String> classOrder,
+        Condense condense,
+        int partitions,
+        Publish publish,
+        Duration stall,
+        Map<String, String> kafka) {
+
     /** A node records in one long which shards mirror it. */
     public static final int MAX_PARTITIONS = Long.SIZE;
 
@@ -18,14 +33,16 @@ public record Config(
 
     public record Publish(Duration interval, boolean members) {}
 
+    public Config withSchema(Schema other) {
+        return new Config(name, other, classOrder, condense, partitions, publish, stall, kafka);
+    }
+
+    public Config withCondense(Condense other) {
+        return new Config(name, schema, classOrder, other, partitions, publish, stall, kafka);
+    }
+
     public Config withMethod(Method method) {
-        return new Config(
-                name,
-                schema,
-                new Condense(condense.ratio(), method, condense.seed(), condense.maxNodes()),
-                partitions,
-                publish,
-                kafka);
+        return withCondense(new Condense(condense.ratio(), method, condense.seed(), condense.maxNodes()));
     }
 
     /** What a snapshot records of how it was made. */
@@ -35,7 +52,7 @@ public record Config(
         if (condense.maxNodes() != Condense.UNCAPPED) {
             method.put("max_nodes", condense.maxNodes());
         }
-        Map<String, Object> settings = SchemaTree.write(schema);
+        Map<String, Object> settings = SchemaTree.write(schema.withClasses(classOrder));
         settings.put("name", name);
         settings.put("condense", method);
         settings.put("partitions", partitions);

@@ -12,21 +12,17 @@ import java.math.BigDecimal;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** A config as the user wrote it: a file, if any, with the command line's overrides on top. */
 public final class ConfigSource {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,199}");
-    private static final Pattern DURATION = Pattern.compile("(\\d{1,9}(?:\\.\\d+)?) ?(ms|s|m|h)");
 
     private final String origin;
     private final Map<String, Object> values;
@@ -100,7 +96,8 @@ public final class ConfigSource {
 
     private Config read(Function<Tree, Schema> schema) {
         Tree root = new Tree("", values)
-                .allowing("name", "nodes", "relations", "target", "condense", "partitions", "publish", "kafka");
+                .allowing(
+                        "name", "nodes", "relations", "target", "condense", "partitions", "publish", "health", "kafka");
         Tree name = root.get("name");
         if (!NAME.matcher(name.text()).matches()) {
             throw name.expected("letters, digits, dots, dashes and underscores, as it names Kafka topics");
@@ -108,9 +105,11 @@ public final class ConfigSource {
         Tree publish = root.get("publish").allowing("interval", "members");
         Map<String, String> kafka = new LinkedHashMap<>();
         flatten("", root.get("kafka"), kafka);
+        Schema read = schema.apply(root);
         return new Config(
                 name.text(),
-                schema.apply(root),
+                read,
+                read.classes(),
                 condense(root.get("condense")
                         .allowing(
                                 "ratio",
@@ -125,8 +124,9 @@ public final class ConfigSource {
                                 "encoder")),
                 (int) root.get("partitions").or(1).whole(1, Config.MAX_PARTITIONS),
                 new Config.Publish(
-                        duration(publish.get("interval").or("1s")),
+                        publish.get("interval").or("1s").duration(),
                         publish.get("members").or(false).flag()),
+                root.get("health").allowing("stall").get("stall").or("5m").duration(),
                 kafka);
     }
 
@@ -152,23 +152,6 @@ public final class ConfigSource {
             throw value.expected("a number such as 0.012 or 1.2%");
         }
         throw value.expected("a number above 0 and at most 1");
-    }
-
-    private static Duration duration(Tree value) {
-        if (value.text().equals("0")) {
-            return Duration.ZERO;
-        }
-        Matcher parts = DURATION.matcher(value.text().toLowerCase(Locale.ROOT));
-        if (!parts.matches()) {
-            throw value.expected("a time with its unit, such as 500ms, 1s, 5m or 1h");
-        }
-        long unitMs = switch (parts.group(2)) {
-            case "ms" -> 1;
-            case "s" -> 1_000;
-            case "m" -> 60_000;
-            default -> 3_600_000;
-        };
-        return Duration.ofMillis(Math.round(Double.parseDouble(parts.group(1)) * unitMs));
     }
 
     private static void flatten(String prefix, Tree tree, Map<String, String> into) {

@@ -9,6 +9,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.api.lowlevel.Parse;
+import org.snakeyaml.engine.v2.events.CollectionEndEvent;
+import org.snakeyaml.engine.v2.events.CollectionStartEvent;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
@@ -30,6 +33,7 @@ final class Yaml {
 
     static @Nullable Object parse(String text) {
         try {
+            checkDepth(text);
             Optional<Node> root = new Compose(LoadSettings.builder().build()).composeString(text);
             return root.isPresent() ? new Yaml().plain(root.get(), 0) : null;
         } catch (MarkedYamlEngineException e) {
@@ -37,6 +41,18 @@ final class Yaml {
             throw new Refusal("not valid YAML: " + e.getProblem()).at(line(e.getProblemMark()));
         } catch (YamlEngineException e) {
             throw new Refusal("not valid YAML: " + e.getMessage());
+        }
+    }
+
+    /** Ahead of composing, which recurses without a limit. Aliases can nest further, and are checked later. */
+    private static void checkDepth(String text) {
+        int depth = 0;
+        for (org.snakeyaml.engine.v2.events.Event event :
+                new Parse(LoadSettings.builder().build()).parseString(text)) {
+            depth += event instanceof CollectionStartEvent ? 1 : event instanceof CollectionEndEvent ? -1 : 0;
+            if (depth > MAX_DEPTH) {
+                throw new Refusal("is nested too deeply").at(line(event.getStartMark()));
+            }
         }
     }
 

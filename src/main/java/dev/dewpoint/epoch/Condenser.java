@@ -10,10 +10,14 @@ import dev.dewpoint.io.Progress;
 import dev.dewpoint.io.Timings;
 import dev.dewpoint.io.Version;
 import dev.dewpoint.math.Sketch;
+import dev.dewpoint.shard.HiddenEdges;
 import dev.dewpoint.shard.LocalGraph;
 import dev.dewpoint.shard.Mirrors;
 import dev.dewpoint.shard.Peers;
+import dev.dewpoint.snapshot.Figure;
+import dev.dewpoint.snapshot.Figures;
 import dev.dewpoint.snapshot.Header;
+import dev.dewpoint.snapshot.Offsets;
 import dev.dewpoint.snapshot.Part;
 import dev.dewpoint.snapshot.Snapshot;
 import dev.dewpoint.store.Checkpoints;
@@ -22,8 +26,10 @@ import dev.dewpoint.store.Table;
 import dev.dewpoint.summary.EdgeCounts;
 import dev.dewpoint.summary.EdgePublisher;
 import dev.dewpoint.summary.MemberPublisher;
+import dev.dewpoint.summary.Overview;
 import dev.dewpoint.summary.RowPublisher;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +53,8 @@ public final class Condenser {
     private final RowPublisher rowPublisher;
     private final EdgePublisher edgePublisher;
     private final MemberPublisher memberPublisher;
+    private final HiddenEdges hiddenEdges;
+    private Figures work = new Figures();
 
     /** The rows that this shard summarises, as readers have them. */
     private final Snapshot published;
@@ -58,7 +66,8 @@ public final class Condenser {
         embedder = new Embedder(graph, mirrors, config.condense());
         clusterer = new Clusterer(graph, mirrors, embedder, config.condense());
         counts = new EdgeCounts(graph, clusterer);
-        rowPublisher = new RowPublisher(graph, clusterer);
+        rowPublisher = new RowPublisher(graph, clusterer, config.classOrder());
+        hiddenEdges = new HiddenEdges(graph, mirrors);
         edgePublisher = new EdgePublisher(graph, clusterer, counts, config.condense());
         published = new Snapshot(config.schema());
         memberPublisher = new MemberPublisher(graph, clusterer);
@@ -99,11 +108,13 @@ public final class Condenser {
     Checkpoints restore(Store store, long epoch, Map<String, Table> extra) {
         Map<String, Table> tables = new LinkedHashMap<>(extra);
         graph.addTables(tables);
-        embedder.addTables(tables);
-        clusterer.addTables(tables);
-        counts.addTables(tables);
-        Checkpoints checkpoints = new Checkpoints(store, tables, epoch);
-        graph.restored();
+        Map<String, Table> derived = new LinkedHashMap<>();
+        embedder.addTables(derived);
+        clusterer.addTables(derived);
+        counts.addTables(derived);
+        Checkpoints checkpoints =
+                new Checkpoints(store, tables, derived, config.schema().revision(), epoch);
+        graph.restored(checkpoints.isRederived());
         clusterer.restored();
         return checkpoints;
     }
@@ -113,11 +124,12 @@ public final class Condenser {
         progress.report(TASK, 0, STEPS);
         graph.settle();
         mirrors.subscribe();
+        hiddenEdges.follow();
         Timings.ended("settle");
         List<Shifts> shifts = embedder.refresh();
         Timings.ended("embed");
         progress.report(TASK, 1, STEPS);
-        clusterer.recluster(shifts);
+        noteWork(shifts, clusterer.recluster(shifts));
         Timings.ended("cluster");
         progress.report(TASK, 2, STEPS);
         counts.update();
@@ -167,17 +179,42 @@ public final class Condenser {
         });
     }
 
-    Header header(long epoch, long rejected, Map<String, Map<String, Long>> offsets) {
+    /** This shard's share of the figures of the graph, and of the work since the last call. All shards must call it. */
+    Figures figures() {
+        Figures figures = work;
+        work = new Figures();
+        for (int relation = 0; relation < config.schema().relations().size(); relation++) {
+            figures.add(
+                    Figure.HIDDEN_EDGES,
+                    config.schema().relations().get(relation).name(),
+                    (double) hiddenEdges.count(relation));
+        }
+        Overview.add(published, config.classOrder(), graph.peers(), figures);
+        return figures;
+    }
+
+    Header header(String lineage, long epoch, long rejected, Offsets offsets) {
         Map<String, Long> nodes = new LinkedHashMap<>();
         for (int type = 0; type < graph.typeCount(); type++) {
             nodes.put(config.schema().type(type).name(), clusterer.population(type));
         }
-        return new Header(Version.CURRENT, config.settings(), epoch, rejected, offsets, nodes);
+        return new Header(Version.CURRENT, config.settings(), lineage, epoch, rejected, offsets, nodes);
+    }
+
+    private void noteWork(List<Shifts> shifts, int[] fittedCells) {
+        for (int type = 0; type < graph.typeCount(); type++) {
+            String name = config.schema().type(type).name();
+            BitSet moved = (BitSet) clusterer.membership(type).moved().clone();
+            moved.and(graph.nodes(type).present());
+            work.add(Figure.EMBEDDED_NODES, name, shifts.get(type).size());
+            work.add(Figure.MOVED_NODES, name, moved.cardinality());
+            work.add(Figure.CLUSTERED_CELLS, name, graph.peers().self() == 0 ? fittedCells[type] : 0);
+        }
     }
 
     private Snapshot snapshot(long rejected) {
         summarise();
-        published.setHeader(header(1, rejected, Map.of()));
+        published.setHeader(header("", 1, rejected, Offsets.NONE));
         return published;
     }
 }

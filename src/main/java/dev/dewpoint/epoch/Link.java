@@ -35,6 +35,8 @@ final class Link implements Store, Peers {
     private long queuedBytes;
     private Spool.Watermark watermark;
     private boolean cancelled;
+    /** How often the store has been read while the checkpoint loads; negative after that. */
+    private long reads;
 
     /** {@link #ACTIVE}, or for how long from {@link #restStartNanos} the worker waits, unless something arrives. */
     private long restNanos = ACTIVE;
@@ -121,6 +123,10 @@ final class Link implements Store, Peers {
         queuedBytes += bytes;
     }
 
+    synchronized void loaded() {
+        reads = -1;
+    }
+
     /** Reports why the worker ended, ahead of anything else that it asked for. */
     synchronized void fail(Throwable cause) {
         cancelled = true;
@@ -143,6 +149,10 @@ final class Link implements Store, Peers {
     public synchronized List<byte @Nullable []> getAll(List<String> keys) {
         AtomicReference<List<byte @Nullable []>> values = new AtomicReference<>();
         request(0, ports -> values.set(ports.getAll(keys)));
+        if (reads >= 0) {
+            long done = ++reads;
+            request(0, ports -> ports.loading(done));
+        }
         await(() -> values.get() != null, Long.MAX_VALUE);
         return requireNonNull(values.get());
     }

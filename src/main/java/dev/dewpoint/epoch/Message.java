@@ -4,19 +4,25 @@ import dev.dewpoint.io.ByteReader;
 import dev.dewpoint.io.ByteWriter;
 import dev.dewpoint.io.Fragments;
 import dev.dewpoint.io.Refusal;
+import dev.dewpoint.snapshot.Figures;
+import dev.dewpoint.snapshot.Offsets;
 import java.util.List;
 
 /** What travels to a shard. Each fits one Kafka record. */
 public sealed interface Message {
     int FORMAT = 1;
 
+    /** A piece of one batch of events. */
+    record Events(Stretch stretch, byte[] piece) implements Message {}
+
     /**
-     * A piece of one batch of events.
+     * The run of input records that a batch stands for.
      *
-     * @param nextOffset the input partition's offset after the batch
-     * @param backlog whether more events were already waiting there
+     * @param nextOffset the partition's offset after them
+     * @param backlog whether more were already waiting there
+     * @param revision that of the schema which they were read under
      */
-    record Events(int partition, long nextOffset, boolean backlog, byte[] piece) implements Message {}
+    record Stretch(Offsets.Partition partition, long nextOffset, boolean backlog, int revision) {}
 
     /** Tells shard 0 that the sender has started, and has lost what it had on the heap. */
     record Hello() implements Message {}
@@ -28,24 +34,23 @@ public sealed interface Message {
     record Data(long generation, int sender, byte[] piece) implements Message {}
 
     /** The messages that carry one shard's batch. Every shard gets a batch for every run of input, if only an empty one. */
-    static List<byte[]> ofBatch(int partition, long nextOffset, boolean backlog, long rejected, byte[] events) {
-        byte[] batch = new ByteWriter()
-                .unsigned(nextOffset)
-                .unsigned(rejected)
-                .bytes(events)
-                .take();
-        return Fragments.split(batch).stream()
-                .map(piece -> new Events(partition, nextOffset, backlog, piece).encode())
+    static List<byte[]> ofBatch(Stretch stretch, long firstMillis, Figures counts, byte[] events) {
+        ByteWriter batch = new ByteWriter().unsigned(stretch.nextOffset()).unsigned(firstMillis);
+        counts.write(batch);
+        return Fragments.split(batch.bytes(events).take()).stream()
+                .map(piece -> new Events(stretch, piece).encode())
                 .toList();
     }
 
     default byte[] encode() {
         ByteWriter out = new ByteWriter().unsigned(FORMAT);
         if (this instanceof Events events) {
-            out.unsigned(0)
-                    .unsigned(events.partition())
-                    .unsigned(events.nextOffset())
-                    .flag(events.backlog())
+            Stretch stretch = events.stretch();
+            stretch.partition()
+                    .write(out.unsigned(0))
+                    .unsigned(stretch.nextOffset())
+                    .flag(stretch.backlog())
+                    .unsigned(stretch.revision())
                     .bytes(events.piece());
         } else if (this instanceof Data data) {
             out.unsigned(1).unsigned(data.generation()).unsigned(data.sender()).bytes(data.piece());
@@ -63,7 +68,8 @@ public sealed interface Message {
             throw new Refusal("the exchange topic holds a message that this version of Dewpoint cannot read");
         }
         return switch (in.index()) {
-            case 0 -> new Events(in.index(), in.unsigned(), in.flag(), in.bytes());
+            case 0 ->
+                new Events(new Stretch(Offsets.Partition.read(in), in.unsigned(), in.flag(), in.index()), in.bytes());
             case 1 -> new Data(in.unsigned(), in.index(), in.bytes());
             case 2 -> new Start(in.unsigned());
             default -> new Hello();

@@ -1,9 +1,10 @@
 package dev.dewpoint.epoch;
 
+import dev.dewpoint.snapshot.Offsets;
 import java.time.Duration;
-import java.util.Arrays;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides, on shard 0, when a round starts and how much input it takes. */
@@ -40,7 +41,7 @@ final class Pacer {
     }
 
     /** Waits until an epoch is due, and returns the cut of its first round. The first epoch is due at once. */
-    long[] firstCut(long[] applied) {
+    Offsets firstCut(Offsets applied) {
         if (started) {
             link.awaitInput(input -> false, untilRested(intervalNanos));
             boolean idle = !hasNews(now(), applied);
@@ -49,13 +50,14 @@ final class Pacer {
             link.awaitInput(input -> !input.backlog(), untilRested(Math.min(BACKLOG_REST * workNanos, MAX_REST_NANOS)));
         }
         started = true;
-        long[] cut = cutAfterLull(applied);
+        Offsets cut = cutAfterLull(applied);
         startNanos = System.nanoTime();
         return cut;
     }
 
     /** The cut of a further round, or null where it is time to publish. */
-    long @Nullable [] nextCut(long[] applied) {
+    @Nullable
+    Offsets nextCut(Offsets applied) {
         Spool.Watermark input = now();
         if (System.nanoTime() - burstEndNanos >= 0 || !(input.backlog() || hasNews(input, applied))) {
             return null;
@@ -68,7 +70,7 @@ final class Pacer {
         workNanos = publishedNanos - startNanos;
     }
 
-    private long[] cutAfterLull(long[] applied) {
+    private Offsets cutAfterLull(Offsets applied) {
         Spool.Watermark input = now();
         while (true) {
             long patience = burstEndNanos - System.nanoTime();
@@ -81,14 +83,10 @@ final class Pacer {
             long seenNanos = input.arrivalNanos();
             input = link.awaitInput(latest -> latest.arrivalNanos() != seenNanos, wait);
         }
-        long[] cut = input.offsets().clone();
-        long[] from = Arrays.copyOf(applied, cut.length);
-        long limit = Math.max(
-                        MIN_ROUND_EVENTS,
-                        Math.min(MAX_ROUND_EVENTS, Arrays.stream(from).sum()))
-                / cut.length;
-        Arrays.setAll(cut, at -> Math.min(cut[at], from[at] + limit));
-        return cut;
+        SortedMap<Offsets.Partition, Long> cut = new TreeMap<>(input.offsets().next());
+        long limit = Math.max(MIN_ROUND_EVENTS, Math.min(MAX_ROUND_EVENTS, applied.sum())) / Math.max(1, cut.size());
+        cut.replaceAll((partition, offset) -> Math.min(offset, applied.of(partition) + limit));
+        return new Offsets(cut);
     }
 
     private long untilRested(long restNanos) {
@@ -99,8 +97,7 @@ final class Pacer {
         return link.awaitInput(input -> true, 0);
     }
 
-    private static boolean hasNews(Spool.Watermark input, long[] applied) {
-        return IntStream.range(0, input.offsets().length)
-                .anyMatch(at -> input.offsets()[at] > (at < applied.length ? applied[at] : 0));
+    private static boolean hasNews(Spool.Watermark input, Offsets applied) {
+        return !applied.covers(input.offsets());
     }
 }

@@ -16,4 +16,7 @@ public interface Ports extends Store {
 
     /** Asks for the calls so far to take effect soon, because someone waits for them. */
     void commitSoon();
+
+    /** Says how far the shard has come in loading its checkpoint. */
+    void loading(long reads);
 }

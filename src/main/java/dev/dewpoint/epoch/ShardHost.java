@@ -1,6 +1,6 @@
 package dev.dewpoint.epoch;
 
-import dev.dewpoint.config.Config;
+import dev.dewpoint.store.Checkpoints;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -16,8 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class ShardHost implements AutoCloseable {
     private static final String GENERATION = "generation";
 
-    private final Config config;
-    private final String inputTopic;
+    private final Setup setup;
     private final int self;
     private final Ports ports;
     private final Spool spool;
@@ -25,18 +24,19 @@ public final class ShardHost implements AutoCloseable {
     private @Nullable Link link;
     private @Nullable Thread worker;
 
-    public ShardHost(Config config, String inputTopic, int inputPartitions, int self, Ports ports) {
-        this.config = config;
-        this.inputTopic = inputTopic;
+    public ShardHost(Setup setup, int self, Ports ports) {
+        this.setup = setup;
+        Checkpoints.checkFormat(ports);
         this.self = self;
         this.ports = ports;
-        spool = new Spool(ports, inputPartitions);
+        spool = new Spool(ports, setup.config().schema().revision());
     }
 
-    public void receive(byte[] bytes) {
+    /** {@code position} rises with every message of this shard. */
+    public void receive(long position, byte[] bytes) {
         Message message = Message.decode(bytes);
         if (message instanceof Message.Events events) {
-            spool.add(events);
+            spool.add(position, events);
             if (link != null) {
                 link.arrived(spool.watermark());
             }
@@ -95,7 +95,7 @@ public final class ShardHost implements AutoCloseable {
         announced = true;
         if (self == 0) {
             long generation = ports.getNumber(GENERATION) + 1;
-            for (int shard = 1; shard < config.partitions(); shard++) {
+            for (int shard = 1; shard < setup.config().partitions(); shard++) {
                 ports.send(shard, new Message.Start(generation).encode());
             }
             start(generation);
@@ -108,7 +108,7 @@ public final class ShardHost implements AutoCloseable {
     private void start(long generation) {
         close();
         ports.putNumber(GENERATION, generation);
-        Link fresh = new Link(generation, self, config.partitions(), spool.watermark());
+        Link fresh = new Link(generation, self, setup.config().partitions(), spool.watermark());
         Thread previous = worker;
         link = fresh;
         worker = new Thread(() -> work(fresh, previous), "shard-" + self);
@@ -122,7 +122,7 @@ public final class ShardHost implements AutoCloseable {
                 // Or there would be two copies of the shard on the heap.
                 previous.join();
             }
-            new EpochLoop(config, inputTopic, ownLink).run();
+            new EpochLoop(setup, ownLink).run();
         } catch (CancellationException e) {
             // The generation is over, and the next one does not need this heap.
         } catch (InterruptedException | RuntimeException | Error e) {

@@ -1,72 +1,83 @@
 package dev.dewpoint.epoch;
 
+import dev.dewpoint.io.ByteReader;
+import dev.dewpoint.io.ByteWriter;
 import dev.dewpoint.io.Fragments;
+import dev.dewpoint.snapshot.Offsets;
 import dev.dewpoint.store.Log;
 import dev.dewpoint.store.Store;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
-import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.List;
-import java.util.stream.IntStream;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** Keeps batches of events in the store from their arrival until a checkpoint covers them. For the host's thread. */
 final class Spool {
-    private static final String PARTITIONS = "spool/partitions";
+    private static final String STATE = "spool/state";
 
     private final Store store;
-    private final List<Log> logs = new ArrayList<>();
-    private final LongArrayList offsets = new LongArrayList();
-    private final BitSet backlogged = new BitSet();
+    private final Map<Offsets.Partition, Log> logs = new HashMap<>();
+    private final SortedMap<Offsets.Partition, Long> offsets = new TreeMap<>();
+    private final Set<Offsets.Partition> backlogged = new HashSet<>();
+    private long nextPosition;
+    private int revision;
 
     /**
      * What the spool holds.
      *
-     * @param offsets per input partition, the offset after its last whole batch
+     * @param offsets after the last whole batch
      * @param backlog whether more input is known to be on its way
+     * @param revision the highest of any schema that this shard, or a batch for it, has had
      */
-    record Watermark(long[] offsets, boolean backlog, long arrivalNanos) {
-        boolean covers(long[] cut) {
-            return cut.length <= offsets.length
-                    && IntStream.range(0, cut.length).allMatch(at -> offsets[at] >= cut[at]);
-        }
-    }
+    record Watermark(Offsets offsets, boolean backlog, int revision, long arrivalNanos) {}
 
-    Spool(Store store, int partitions) {
+    Spool(Store store, int ownRevision) {
         this.store = store;
-        extend(Math.max(partitions, (int) store.getNumber(PARTITIONS)));
+        byte[] state = store.get(STATE);
+        if (state != null) {
+            ByteReader in = new ByteReader(state);
+            offsets.putAll(Offsets.read(in).next());
+            nextPosition = in.unsigned();
+            revision = in.index();
+        }
+        revision = Math.max(revision, ownRevision);
+        save();
     }
 
-    static Log log(Store store, int partition) {
-        return new Log(store, "spool/" + partition);
+    static Log log(Store store, Offsets.Partition partition) {
+        return new Log(store, "spool/" + partition.topic() + "/" + partition.number());
     }
 
     Watermark watermark() {
-        return new Watermark(offsets.toLongArray(), !backlogged.isEmpty(), System.nanoTime());
+        return new Watermark(new Offsets(new TreeMap<>(offsets)), !backlogged.isEmpty(), revision, System.nanoTime());
     }
 
-    void add(Message.Events events) {
-        int partition = events.partition();
-        extend(partition + 1);
-        // A broker forgets the offsets of a group that has been idle for long, and the input is then read again.
-        if (events.nextOffset() > offsets.getLong(partition)) {
-            logs.get(partition).appendPiece(events.piece());
-            if (Fragments.isLast(events.piece())) {
-                offsets.set(partition, events.nextOffset());
-                store.putNumber(offsetKey(partition), events.nextOffset());
-                store.putNumber(PARTITIONS, logs.size());
-                backlogged.set(partition, events.backlog());
-            }
+    void add(long position, Message.Events events) {
+        Message.Stretch stretch = events.stretch();
+        Offsets.Partition partition = stretch.partition();
+        // A broker forgets the offsets of a group that has been idle for long, and its topics are then read again.
+        if (position < nextPosition || stretch.nextOffset() <= offsets.getOrDefault(partition, 0L)) {
+            return;
         }
-    }
-
-    private void extend(int partitions) {
-        for (int partition = logs.size(); partition < partitions; partition++) {
-            logs.add(log(store, partition));
-            offsets.add(store.getNumber(offsetKey(partition)));
+        nextPosition = position + 1;
+        revision = Math.max(revision, stretch.revision());
+        logs.computeIfAbsent(partition, unused -> log(store, partition)).appendPiece(events.piece());
+        if (Fragments.isLast(events.piece())) {
+            offsets.put(partition, stretch.nextOffset());
+            var unused = stretch.backlog() ? backlogged.add(partition) : backlogged.remove(partition);
         }
+        save();
     }
 
-    private static String offsetKey(int partition) {
-        return "spool/" + partition + "/offset";
+    private void save() {
+        store.put(
+                STATE,
+                new Offsets(offsets)
+                        .write(new ByteWriter())
+                        .unsigned(nextPosition)
+                        .unsigned(revision)
+                        .take());
     }
 }

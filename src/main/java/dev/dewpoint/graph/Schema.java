@@ -31,6 +31,15 @@ public record Schema(
         return types.get(index);
     }
 
+    public Schema withClasses(List<String> others) {
+        return new Schema(types, relations, target, others, multilabel);
+    }
+
+    /** Rises with every change that stored state survives, as those only add. */
+    public int revision() {
+        return types.size() + relations.size() + classes.size();
+    }
+
     public String targetName() {
         return type(target).name();
     }

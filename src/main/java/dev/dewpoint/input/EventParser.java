@@ -14,6 +14,7 @@ import dev.dewpoint.graph.Packed;
 import dev.dewpoint.graph.Schema;
 import dev.dewpoint.graph.Split;
 import dev.dewpoint.io.Refusal;
+import dev.dewpoint.io.Tree;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,14 +28,16 @@ import org.jspecify.annotations.Nullable;
 /** Reads one JSON event and checks it against the schema, or refuses it with a plain reason. Serves one thread. */
 public final class EventParser {
     public static final int MAX_ID_CHARS = 4096;
-    static final int MAX_DEPTH = 64;
+    static final int MAX_EVENT_BYTES = 64 << 20;
 
+    public static final List<String> KINDS = List.of("node", "edge", "label");
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
             // Read only so as to be refused by name.
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-            .streamReadConstraints(
-                    StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(Tree.MAX_DEPTH)
+                    .build())
             .build();
 
     private enum Field {
@@ -96,8 +99,18 @@ public final class EventParser {
         }
     }
 
+    /** What the last input said that it was, whether or not it was valid: node, edge, label, or else unknown. */
+    public String lastKind() {
+        String kind = has(Field.KIND) ? texts[Field.KIND.ordinal()] : "";
+        return KINDS.contains(kind) ? kind : "unknown";
+    }
+
     private void read(byte[] json, int from, int length) {
         Arrays.fill(tokens, null);
+        if (length > MAX_EVENT_BYTES) {
+            throw new Refusal(
+                    "the event takes " + length + " bytes, and the limit is " + (MAX_EVENT_BYTES >> 20) + " MiB");
+        }
         try (JsonParser parser = JSON.createParser(json, from, length)) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 throw new Refusal("an event must be a JSON object");
@@ -149,7 +162,7 @@ public final class EventParser {
             case "node" -> node(delete);
             case "edge" -> edge(delete);
             case "label" -> label(delete);
-            default -> throw Refusal.unknown("kind", kind, List.of("node", "edge", "label"));
+            default -> throw Refusal.unknown("kind", kind, KINDS);
         };
     }
 

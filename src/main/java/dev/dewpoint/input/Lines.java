@@ -18,7 +18,7 @@ public final class Lines {
         throw refusal;
     };
 
-    static final int MAX_LINE_BYTES = 64 << 20;
+    static final int MAX_LINE_BYTES = EventParser.MAX_EVENT_BYTES;
 
     private static final int BLOCK_BYTES = 1 << 20;
     private static final int BLOCKS_AT_ONCE = 8;

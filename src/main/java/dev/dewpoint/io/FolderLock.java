@@ -20,6 +20,16 @@ public final class FolderLock implements Closeable {
         }
     }
 
+    /** Whether the folder has been used, and no process holds it now. */
+    public static boolean isIdle(Path folder) throws IOException {
+        if (!Files.exists(folder.resolve("lock"))) {
+            return false;
+        }
+        try (FileChannel channel = FileChannel.open(folder.resolve("lock"), StandardOpenOption.WRITE)) {
+            return channel.tryLock() != null;
+        }
+    }
+
     @Override
     public void close() throws IOException {
         channel.close();

@@ -1,20 +1,36 @@
 package dev.dewpoint.io;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.jr.ob.JSON;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed JSON or YAML value that knows its key, so that a wrong one is refused by name. */
 public final class Tree {
+    public static final int MAX_DEPTH = 64;
+
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            // Python writes NaN, and the benchmark's descriptions have it.
+            .enable(com.fasterxml.jackson.core.json.JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .streamReadConstraints(
+                    StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
+            .build();
+    private static final Pattern DURATION = Pattern.compile("(\\d{1,15}(?:\\.\\d+)?) ?(ms|s|m|h|d)");
+    private static final Duration LONGEST = Duration.ofDays(36_500);
+
     private final String key;
     private final @Nullable Object value;
 
@@ -24,9 +40,7 @@ public final class Tree {
     }
 
     public static Tree parseJson(String json) {
-        try (JsonParser parser = JSON.std.createParser(json)) {
-            // Python writes NaN, and the benchmark's descriptions have it.
-            parser.enable(com.fasterxml.jackson.core.json.JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS.mappedFeature());
+        try (JsonParser parser = FACTORY.createParser(json)) {
             return new Tree("", JSON.std.anyFrom(parser));
         } catch (JsonProcessingException e) {
             throw new Refusal("not valid JSON: " + e.getOriginalMessage());
@@ -118,6 +132,28 @@ public final class Tree {
 
     public long count() {
         return whole(0, Long.MAX_VALUE);
+    }
+
+    public Duration duration() {
+        if (text().equals("0")) {
+            return Duration.ZERO;
+        }
+        Matcher parts = DURATION.matcher(text().toLowerCase(Locale.ROOT));
+        if (!parts.matches()) {
+            throw expected("a time with its unit, such as 500ms, 1s, 5m, 1h or 90d");
+        }
+        long unitMs = switch (parts.group(2)) {
+            case "ms" -> 1;
+            case "s" -> 1_000;
+            case "m" -> 60_000;
+            case "h" -> 3_600_000;
+            default -> 86_400_000;
+        };
+        Duration duration = Duration.ofMillis(Math.round(Double.parseDouble(parts.group(1)) * unitMs));
+        if (duration.compareTo(LONGEST) > 0) {
+            throw expected("a time of at most 100 years");
+        }
+        return duration;
     }
 
     public Refusal expected(String what) {

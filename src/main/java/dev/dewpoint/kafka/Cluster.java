@@ -6,11 +6,15 @@ import dev.dewpoint.config.Config;
 import dev.dewpoint.io.ConfigRefusal;
 import dev.dewpoint.io.Refusal;
 import dev.dewpoint.io.Tree;
+import dev.dewpoint.snapshot.Offsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -19,6 +23,7 @@ import java.util.function.Supplier;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -35,7 +40,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 public final class Cluster implements AutoCloseable {
     public static final String DEFAULT_BOOTSTRAP = "127.0.0.1:9092";
 
-    private static final int SEGMENT_BYTES = 64 << 20;
+    private static final int SEGMENT_BYTES = 32 << 20;
 
     private final Config config;
     private final String bootstrap;
@@ -116,7 +121,7 @@ public final class Cluster implements AutoCloseable {
         List<NewTopic> wanted = new ArrayList<>(List.of(
                 topic(topics.exchange(), config.partitions(), purged),
                 topic(topics.snapshots(), 1, purged),
-                topic(topics.schema(), 1, purged),
+                topic(topics.control(), 1, purged),
                 topic(topics.rejected(), 1, Map.of())));
         if (config.publish().members()) {
             wanted.add(topic(topics.members(), 1, purged));
@@ -124,45 +129,76 @@ public final class Cluster implements AutoCloseable {
         create(wanted);
     }
 
+    /** The topics that the service reads. */
+    public List<String> inputTopics() {
+        return List.of(topics.events());
+    }
+
     /** None where the topic does not exist. */
     public List<TopicPartition> partitions(String topic) {
-        try {
-            TopicDescription description = await(requireNonNull(
-                    admin.describeTopics(List.of(topic)).topicNameValues().get(topic)));
-            return description.partitions().stream()
-                    .map(info -> new TopicPartition(topic, info.partition()))
-                    .toList();
-        } catch (UnknownTopicOrPartitionException e) {
-            return List.of();
-        }
+        return describe(topic).stream()
+                .flatMap(found -> found.partitions().stream())
+                .map(info -> new TopicPartition(topic, info.partition()))
+                .toList();
+    }
+
+    /** Differs once a topic has been deleted and made again; empty where it does not exist. */
+    public String topicId(String topic) {
+        return describe(topic).map(found -> found.topicId().toString()).orElse("");
     }
 
     /** Per partition, the offset after its last record, committed or not. */
-    public Map<TopicPartition, Long> highWatermarks(String topic) {
-        Map<TopicPartition, org.apache.kafka.clients.admin.OffsetSpec> asked = new HashMap<>();
-        partitions(topic)
-                .forEach(partition -> asked.put(partition, org.apache.kafka.clients.admin.OffsetSpec.latest()));
-        Map<TopicPartition, Long> offsets = new HashMap<>();
-        await(admin.listOffsets(asked).all()).forEach((partition, info) -> offsets.put(partition, info.offset()));
-        return offsets;
+    public Offsets ends(List<String> names) {
+        return offsets(names, OffsetSpec.latest());
     }
 
-    /** How far the service has read {@code topic}, as of its last commit. */
-    public Map<TopicPartition, Long> committedOffsets(String topic) {
-        Map<TopicPartition, Long> offsets = new HashMap<>();
+    /** Per partition, the first offset that has not been deleted. */
+    public Offsets starts(List<String> names) {
+        return offsets(names, OffsetSpec.earliest());
+    }
+
+    /** How far the service has read these topics, as of its last commit. */
+    public Offsets committed(List<String> names) {
+        SortedMap<Offsets.Partition, Long> offsets = new TreeMap<>();
         await(admin.listConsumerGroupOffsets(config.name()).partitionsToOffsetAndMetadata())
                 .forEach((partition, offset) -> {
-                    if (offset != null && partition.topic().equals(topic)) {
-                        offsets.put(partition, offset.offset());
+                    if (offset != null && names.contains(partition.topic())) {
+                        offsets.put(ours(partition), offset.offset());
                     }
                 });
-        return offsets;
+        return new Offsets(offsets);
     }
 
-    public void deleteBefore(Map<TopicPartition, Long> offsets) {
+    /** How many instances the broker counts as running. Each thread of one has its name, with a number after it. */
+    public long instances() {
+        try {
+            return await(admin.describeConsumerGroups(List.of(config.name())).all()).values().stream()
+                    .flatMap(group -> group.members().stream())
+                    .map(member -> member.groupInstanceId().orElse("").replaceFirst("-\\d+$", ""))
+                    .distinct()
+                    .count();
+        } catch (org.apache.kafka.common.errors.GroupIdNotFoundException e) {
+            return 0;
+        }
+    }
+
+    public void deleteBefore(Offsets offsets) {
         Map<TopicPartition, RecordsToDelete> records = new HashMap<>();
-        offsets.forEach((partition, offset) -> records.put(partition, RecordsToDelete.beforeOffset(offset)));
+        offsets.next()
+                .forEach((partition, offset) -> records.put(kafkas(partition), RecordsToDelete.beforeOffset(offset)));
         await(admin.deleteRecords(records).all());
+    }
+
+    public static Offsets.Partition ours(TopicPartition partition) {
+        return new Offsets.Partition(partition.topic(), partition.partition());
+    }
+
+    public static TopicPartition kafkas(Offsets.Partition partition) {
+        return new TopicPartition(partition.topic(), partition.number());
+    }
+
+    Admin admin() {
+        return admin;
     }
 
     @Override
@@ -198,6 +234,23 @@ public final class Cluster implements AutoCloseable {
         settings.putAll(fixed);
         settings.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, bootstrap);
         return settings;
+    }
+
+    private Optional<TopicDescription> describe(String topic) {
+        try {
+            return Optional.of(await(requireNonNull(
+                    admin.describeTopics(List.of(topic)).topicNameValues().get(topic))));
+        } catch (UnknownTopicOrPartitionException e) {
+            return Optional.empty();
+        }
+    }
+
+    private Offsets offsets(List<String> names, OffsetSpec which) {
+        Map<TopicPartition, OffsetSpec> asked = new HashMap<>();
+        names.forEach(topic -> partitions(topic).forEach(partition -> asked.put(partition, which)));
+        SortedMap<Offsets.Partition, Long> offsets = new TreeMap<>();
+        await(admin.listOffsets(asked).all()).forEach((partition, info) -> offsets.put(ours(partition), info.offset()));
+        return new Offsets(offsets);
     }
 
     private NewTopic topic(String name, int partitions, Map<String, String> settings) {

@@ -2,6 +2,7 @@ package dev.dewpoint.kafka;
 
 import dev.dewpoint.io.Progress;
 import dev.dewpoint.snapshot.Header;
+import dev.dewpoint.snapshot.Offsets;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -12,34 +13,32 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells whether a snapshot covers every event that was sent before this object was made. Offsets alone cannot: the
+ * Tells whether a snapshot covers every event up to some offsets. Offsets alone cannot: the
  * service never sees transaction markers or aborted records, so it may rightly stop short of the topic's end.
  */
-final class Coverage implements AutoCloseable {
+public final class Coverage implements AutoCloseable {
     private final Cluster cluster;
-    private final Map<TopicPartition, Long> ends;
+    private final Map<TopicPartition, Long> ends = new HashMap<>();
 
     /** Per partition, the offset of a committed event that a snapshot was found to lack. */
     private final Map<TopicPartition, Long> lacking = new HashMap<>();
 
     private @Nullable KafkaConsumer<byte[], byte[]> consumer;
 
-    Coverage(Cluster cluster) {
+    public Coverage(Cluster cluster, Offsets until) {
         this.cluster = cluster;
-        ends = cluster.highWatermarks(cluster.topics().events());
+        until.next().forEach((partition, end) -> ends.put(Cluster.kafkas(partition), end));
     }
 
-    boolean isMetBy(Header header) {
+    public boolean isMetBy(Header header) {
         return ends.entrySet().stream()
-                .allMatch(end -> isEmpty(
-                        end.getKey(),
-                        header.offset(end.getKey().topic(), end.getKey().partition()),
-                        end.getValue()));
+                .allMatch(
+                        end -> isEmpty(end.getKey(), header.offsets().of(Cluster.ours(end.getKey())), end.getValue()));
     }
 
     void report(Header header, Progress progress) {
         long covered = ends.keySet().stream()
-                .mapToLong(end -> header.offset(end.topic(), end.partition()))
+                .mapToLong(end -> header.offsets().of(Cluster.ours(end)))
                 .sum();
         long total = ends.values().stream().mapToLong(Long::longValue).sum();
         progress.report("Catching up", Math.min(covered, total), total);
@@ -56,6 +55,12 @@ final class Coverage implements AutoCloseable {
     private boolean isEmpty(TopicPartition partition, long from, long end) {
         if (from >= end || from <= lacking.getOrDefault(partition, -1L)) {
             return from >= end;
+        }
+        List<String> topic = List.of(partition.topic());
+        long start = cluster.starts(topic).of(Cluster.ours(partition));
+        if (start > from && start > cluster.committed(topic).of(Cluster.ours(partition))) {
+            // Deleted unread, so that the search below would find nothing.
+            return false;
         }
         consumer = consumer == null ? cluster.consumer() : consumer;
         if (!consumer.assignment().contains(partition) || consumer.position(partition) < from) {

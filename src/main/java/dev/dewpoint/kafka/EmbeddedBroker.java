@@ -83,6 +83,10 @@ public final class EmbeddedBroker implements AutoCloseable {
             settings.put(topic + ".replication.factor", "1");
         }
         settings.put("transaction.state.log.min.isr", 1);
+        // Every commit writes to these two, and only a closed segment is compacted.
+        settings.put("transaction.state.log.segment.bytes", 4 << 20);
+        settings.put("offsets.topic.segment.bytes", 4 << 20);
+        settings.put("log.segment.delete.delay.ms", 5_000);
         settings.put("group.initial.rebalance.delay.ms", 0);
         // After a crash, the new broker waits this long for the old one's registration to lapse.
         settings.put("broker.session.timeout.ms", 2000);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dewpoint.snapshot.Epoch;
 import dev.dewpoint.snapshot.EpochAssembler;
+import dev.dewpoint.snapshot.Manifest;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -26,8 +27,19 @@ public final class EpochFollower implements AutoCloseable {
         consumer.assign(List.of(partition));
     }
 
-    public TopicPartition partition() {
-        return partition;
+    /** Of the newest epoch that is committed now; null where there is none. */
+    public static @Nullable Manifest newest(Cluster cluster) {
+        String topic = cluster.topics().snapshots();
+        long end = cluster.ends(List.of(topic)).sum();
+        Manifest newest = null;
+        try (EpochFollower follower = new EpochFollower(cluster, topic)) {
+            for (boolean done = end == 0; !done; ) {
+                Epoch epoch = follower.poll(Duration.ofMillis(100));
+                newest = epoch == null ? newest : epoch.manifest();
+                done = follower.isCurrent() || (epoch != null && epoch.firstOffset() >= end);
+            }
+        }
+        return newest;
     }
 
     /** The next epoch, or null if the records that came within {@code patience} complete none. */

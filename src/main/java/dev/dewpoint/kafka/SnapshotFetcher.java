@@ -8,6 +8,7 @@ import dev.dewpoint.snapshot.Members;
 import dev.dewpoint.snapshot.Replica;
 import dev.dewpoint.snapshot.Snapshot;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
 /** Gets one snapshot from a service's topics, and its members if wanted, within a time limit. */
@@ -26,12 +27,9 @@ public final class SnapshotFetcher {
     /** The newest snapshot. With {@code caughtUp}, waits for one that covers every event sent so far. */
     public Snapshot newest(boolean caughtUp, Progress progress) {
         String topic = cluster.topics().snapshots();
-        try (Coverage coverage = new Coverage(cluster)) {
+        try (Coverage coverage = new Coverage(cluster, cluster.ends(cluster.inputTopics()))) {
             awaitTopic(topic);
-            long end = cluster.highWatermarks(topic).values().stream()
-                    .mapToLong(Long::longValue)
-                    .max()
-                    .orElse(0);
+            long end = cluster.ends(List.of(topic)).sum();
             Replica replica = new Replica();
             try (EpochFollower follower = new EpochFollower(cluster, topic)) {
                 while (true) {

@@ -2,6 +2,8 @@ package dev.dewpoint.kafka;
 
 /** The names of an application's topics. */
 public record Topics(String name) {
+    public static final String STORE = "shard";
+
     public String events() {
         return name + ".events";
     }
@@ -23,8 +25,13 @@ public record Topics(String name) {
         return name + ".exchange";
     }
 
-    /** Holds what the stored state was built for. */
-    public String schema() {
-        return name + ".schema";
+    /** Holds what the stored state was built for, and signs of life from restores. */
+    public String control() {
+        return name + ".control";
+    }
+
+    /** Streams gives it this name. */
+    public String changelog() {
+        return name + "-" + STORE + "-changelog";
     }
 }

@@ -1,7 +1,9 @@
 package dev.dewpoint.learn;
 
+import dev.dewpoint.io.MemoryLimits;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.bytedeco.javacpp.FloatPointer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
@@ -10,11 +12,15 @@ import org.nd4j.linalg.factory.Nd4j;
 /** Matrix products on ND4J. Owns the native memory of one model, which it frees on closing. */
 final class Blas implements AutoCloseable {
     static {
-        // JavaCPP's guard counts the whole process, heap included, against the heap's limit.
+        // JavaCPP's guard counts the whole process, heap included, against the heap's limit. This class counts instead.
         System.setProperty("org.bytedeco.javacpp.maxbytes", "0");
         System.setProperty("org.bytedeco.javacpp.maxphysicalbytes", "0");
     }
 
+    /** Of all models together. */
+    private static final AtomicLong BYTES = new AtomicLong();
+
+    private long bytes;
     private final List<INDArray> owned = new ArrayList<>();
 
     /** A row-major matrix, which BLAS sees as its column-major transpose. */
@@ -37,6 +43,11 @@ final class Blas implements AutoCloseable {
     }
 
     Matrix matrix(int rows, int columns) {
+        long size = (long) Float.BYTES * rows * columns;
+        bytes += size;
+        if (BYTES.addAndGet(size) > MemoryLimits.nd4jBytes()) {
+            throw MemoryLimits.outgrown("the model");
+        }
         INDArray array = Nd4j.create(DataType.FLOAT, new long[] {columns, rows}, 'f');
         owned.add(array);
         return new Matrix(array, new FloatPointer(array.data().addressPointer()).capacity(array.length()));
@@ -45,5 +56,7 @@ final class Blas implements AutoCloseable {
     @Override
     public void close() {
         owned.forEach(INDArray::close);
+        BYTES.addAndGet(-bytes);
+        bytes = 0;
     }
 }

@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One way to make a snapshot file of a whole graph, for {@link Evaluation} to train on. */
@@ -47,8 +46,7 @@ public record Contender(
             throws IOException {
         Config.Condense settings =
                 new Config.Condense(ratio, method, seed, config.condense().maxNodes());
-        Condenser condenser = new Condenser(
-                new Config(config.name(), config.schema(), settings, 1, config.publish(), Map.of()), Peers.ALONE);
+        Condenser condenser = new Condenser(config.withCondense(settings), Peers.ALONE);
         condenser.load(graph);
         Baseline chosen = baseline;
         Snapshot snapshot = chosen == null

@@ -1,6 +1,6 @@
 package dev.dewpoint.observe;
 
-import dev.dewpoint.snapshot.Header;
+import dev.dewpoint.snapshot.Manifest;
 import org.jspecify.annotations.Nullable;
 
 /** What the outside may see of a running service. */
@@ -9,7 +9,7 @@ public interface Observed {
 
     String state();
 
-    /** False once only a restart can help. */
+    /** False once it has failed, or work has waited too long without progress. */
     boolean isHealthy();
 
     /** Whether this instance is at work, and a snapshot exists. */
@@ -17,5 +17,8 @@ public interface Observed {
 
     /** Of the newest committed snapshot; null before the first. */
     @Nullable
-    Header newest();
+    Manifest newest();
+
+    /** About how many input records no snapshot covers yet. */
+    long lag();
 }

@@ -7,12 +7,9 @@ import com.sun.net.httpserver.HttpServer;
 import dev.dewpoint.io.ConfigRefusal;
 import dev.dewpoint.io.Refusal;
 import dev.dewpoint.io.Tree;
-import dev.dewpoint.io.Version;
-import dev.dewpoint.snapshot.Header;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -67,15 +64,8 @@ public final class StatusServer implements AutoCloseable {
     }
 
     private static Map<String, Object> status(Observed service) {
-        Header header = service.newest();
-        Map<String, Object> status = new LinkedHashMap<>();
-        status.put("name", service.name());
-        status.put("version", Version.CURRENT);
+        Map<String, Object> status = StatusReport.of(service.name(), service.newest(), service.lag());
         status.put("state", service.state());
-        status.put("epoch", header == null ? 0 : header.epoch());
-        status.put("offsets", header == null ? Map.of() : header.offsets());
-        status.put("rejected", header == null ? 0 : header.rejected());
-        status.put("nodes", header == null ? Map.of() : header.nodes());
         return status;
     }
 

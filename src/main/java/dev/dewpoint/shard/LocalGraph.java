@@ -184,13 +184,13 @@ public final class LocalGraph {
         }
     }
 
-    /** Derives the rest once the tables have been read. */
-    public void restored() {
+    /** Derives the rest once the tables have been read. With {@code asNew}, the next round sees every node as updated. */
+    public void restored(boolean asNew) {
         Parallel.each(edges.size(), relation -> {
             int sources = nodes(schema.relations().get(relation).from()).size();
             edges(relation).dstsBySource.transpose(edges(relation).sourcesByDst, sources);
         });
-        nodes.forEach(table -> table.updated().clear());
+        nodes.forEach(table -> table.updated().and(asNew ? table.present() : new BitSet()));
         loaded = true;
     }
 

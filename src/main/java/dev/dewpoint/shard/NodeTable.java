@@ -96,6 +96,16 @@ public final class NodeTable extends Table {
         return labelCounts;
     }
 
+    /** The owned nodes that an edge or a label names, but that do not exist. */
+    BitSet absent() {
+        BitSet absent = new BitSet();
+        absent.set(0, size);
+        absent.andNot(present);
+        absent.andNot(mirrors);
+        absent.andNot(free);
+        return absent;
+    }
+
     BitSet mirrors() {
         return mirrors;
     }

@@ -12,6 +12,7 @@ import java.util.function.Function;
 /**
  * What a snapshot says of itself.
  *
+ * @param lineage changes with every reset of a service; empty where there is none
  * @param rejected the events rejected so far
  * @param offsets per input topic and partition, the offset after the last event that it covers
  * @param nodes per type, the nodes of the whole graph
@@ -19,9 +20,10 @@ import java.util.function.Function;
 public record Header(
         String version,
         Map<String, Object> settings,
+        String lineage,
         long epoch,
         long rejected,
-        Map<String, Map<String, Long>> offsets,
+        Offsets offsets,
         Map<String, Long> nodes) {
     public static final int FORMAT = 1;
 
@@ -33,17 +35,14 @@ public record Header(
         return new Tree("settings", settings).get(key);
     }
 
-    public long offset(String topic, int partition) {
-        return offsets.getOrDefault(topic, Map.of()).getOrDefault(Integer.toString(partition), 0L);
-    }
-
     public Map<String, Object> toMap() {
         Map<String, Object> map = new LinkedHashMap<>();
         map.put("format", FORMAT);
         map.put("version", version);
+        map.put("lineage", lineage);
         map.put("epoch", epoch);
         map.put("rejected", rejected);
-        map.put("offsets", offsets);
+        map.put("offsets", offsets.toMap());
         map.put("nodes", nodes);
         map.put("settings", settings);
         return map;
@@ -56,14 +55,15 @@ public record Header(
         }
     }
 
-    static Header read(Tree tree) {
+    public static Header read(Tree tree) {
         checkFormat(tree.get("format"));
         return new Header(
                 tree.get("version").text(),
                 values(tree.get("settings"), setting -> requireNonNull(setting.value())),
+                tree.get("lineage").or("").text(),
                 tree.get("epoch").count(),
                 tree.get("rejected").count(),
-                values(tree.get("offsets"), topic -> values(topic, Tree::count)),
+                Offsets.read(tree.get("offsets")),
                 values(tree.get("nodes"), Tree::count));
     }
 

@@ -12,8 +12,16 @@ import java.util.zip.CRC32;
  *
  * @param base whether the parts stand alone; otherwise they change the epoch before
  * @param checksums per shard, the CRC-32 of its payloads in order
+ * @param publishedMillis by the clock of the service
+ * @param oldestEventMillis the Kafka timestamp of the first record that this epoch took in, or 0 if it took none
  */
-public record Manifest(Header header, boolean base, List<Long> checksums) {
+public record Manifest(
+        Header header,
+        boolean base,
+        List<Long> checksums,
+        long publishedMillis,
+        long oldestEventMillis,
+        Figures figures) {
     private static final String SENDER = "manifest";
 
     /** The key of a shard's parts. An epoch that is cut short is tried again under a later generation. */
@@ -35,6 +43,9 @@ public record Manifest(Header header, boolean base, List<Long> checksums) {
         Map<String, Object> map = header.toMap();
         map.put("base", base);
         map.put("checksums", checksums);
+        map.put("published", publishedMillis);
+        map.put("oldest_event", oldestEventMillis);
+        map.put("figures", figures.toMap());
         return Tree.toJson(map).getBytes(UTF_8);
     }
 
@@ -47,6 +58,9 @@ public record Manifest(Header header, boolean base, List<Long> checksums) {
         return new Manifest(
                 Header.read(tree),
                 tree.get("base").flag(),
-                tree.get("checksums").list().stream().map(Tree::count).toList());
+                tree.get("checksums").list().stream().map(Tree::count).toList(),
+                tree.get("published").count(),
+                tree.get("oldest_event").count(),
+                Figures.read(tree.get("figures")));
     }
 }

@@ -14,19 +14,23 @@ public final class Replica {
     private final List<Epoch> waiting = new ArrayList<>();
     private @Nullable Snapshot snapshot;
     private @Nullable Members members;
-    private @Nullable Header header;
+    private @Nullable Manifest manifest;
 
     public void add(Epoch epoch) {
         if (epoch.manifest().base()) {
             waiting.clear();
         }
         waiting.add(epoch);
-        header = epoch.manifest().header();
+        manifest = epoch.manifest();
     }
 
     /** Of the newest epoch; null before the first. */
     public @Nullable Header header() {
-        return header;
+        return manifest == null ? null : manifest.header();
+    }
+
+    public Manifest manifest() {
+        return requireNonNull(manifest);
     }
 
     /** For the snapshot topic. Later calls may change the result in place. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dewpoint.io.ByteReader;
 import dev.dewpoint.io.ByteWriter;
+import dev.dewpoint.io.Refusal;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -14,24 +15,58 @@ import java.util.Map;
  */
 public final class Checkpoints {
     private static final String LATEST = "checkpoint/latest";
+    private static final String FORMAT_KEY = "format";
+    private static final int FORMAT = 1;
 
     private final Store store;
     private final Map<String, Journal> journals = new LinkedHashMap<>();
+    private final long revision;
+    private final boolean rederived;
 
-    /** Fills the empty {@code tables} as of {@code epoch}, which is the latest or the one before, and drops any later. */
-    public Checkpoints(Store store, Map<String, Table> tables, long epoch) {
+    /**
+     * Fills the empty tables as of {@code epoch}, which is the latest or the one before, and drops any later. The
+     * {@code derived} ones stay empty if they were written under another {@code revision}.
+     */
+    public Checkpoints(Store store, Map<String, Table> tables, Map<String, Table> derived, long revision, long epoch) {
         this.store = store;
+        this.revision = revision;
+        long stored = revision;
         store.putNumber(LATEST, epoch);
         Map<String, Journal.Mark> marks = new HashMap<>();
         if (epoch > 0) {
-            for (ByteReader in = new ByteReader(requireNonNull(store.get(key(epoch)))); in.hasMore(); ) {
+            ByteReader in = new ByteReader(requireNonNull(store.get(key(epoch))));
+            stored = in.unsigned();
+            while (in.hasMore()) {
                 marks.put(in.text(), Journal.Mark.read(in));
             }
         }
-        tables.forEach((name, table) -> {
-            Log log = new Log(store, "table/" + name);
-            journals.put(name, new Journal(table, log, marks.getOrDefault(name, Journal.Mark.EMPTY)));
+        rederived = stored != revision;
+        tables.forEach((name, table) -> open(name, table, marks.getOrDefault(name, Journal.Mark.EMPTY)));
+        derived.forEach((name, table) -> {
+            Journal.Mark mark = marks.getOrDefault(name, Journal.Mark.EMPTY);
+            open(name, table, rederived ? mark.emptied() : mark);
         });
+    }
+
+    /** Stamps a new store with its format, and refuses one that a later release has written. */
+    public static void checkFormat(Store store) {
+        long format = store.getNumber(FORMAT_KEY);
+        if (format == 0) {
+            store.putNumber(FORMAT_KEY, FORMAT);
+        } else if (format != FORMAT) {
+            throw new Refusal(
+                    "the stored state has the format " + format + ", and this version of Dewpoint reads " + FORMAT);
+        }
+    }
+
+    /** Whether the derived tables were left empty. */
+    public boolean isRederived() {
+        return rederived;
+    }
+
+    /** What the latest checkpoint takes in the store. */
+    public long bytes() {
+        return journals.values().stream().mapToLong(Journal::bytes).sum();
     }
 
     /** The last epoch that this store holds whole; 0 before the first. */
@@ -40,7 +75,7 @@ public final class Checkpoints {
     }
 
     public void write(long epoch) {
-        ByteWriter marks = new ByteWriter();
+        ByteWriter marks = new ByteWriter().unsigned(revision);
         journals.forEach((name, journal) -> journal.writeChanges().write(marks.text(name)));
         store.put(key(epoch), marks.take());
         store.putNumber(LATEST, epoch);
@@ -49,6 +84,10 @@ public final class Checkpoints {
     /** To be called once every shard has written the latest checkpoint. */
     public void dropPrevious() {
         journals.values().forEach(Journal::dropObsolete);
+    }
+
+    private void open(String name, Table table, Journal.Mark mark) {
+        journals.put(name, new Journal(table, new Log(store, "table/" + name), mark));
     }
 
     private static String key(long epoch) {

@@ -22,6 +22,11 @@ final class Journal {
     record Mark(long start, long end, long bytes, long sweepStart, long bytesBeforeSweep, int sweepKey) {
         static final Mark EMPTY = new Mark(0, 0, 0, 0, 0, -1);
 
+        /** Of an empty table, whose log goes on from here. */
+        Mark emptied() {
+            return new Mark(end, end, 0, 0, 0, -1);
+        }
+
         void write(ByteWriter out) {
             out.unsigned(start)
                     .unsigned(end)
@@ -96,6 +101,10 @@ final class Journal {
                 ? new Mark(sweep.sweepStart(), log.end(), bytes - sweep.bytesBeforeSweep(), 0, 0, -1)
                 : new Mark(mark.start(), log.end(), bytes, sweep.sweepStart(), sweep.bytesBeforeSweep(), key);
         return mark;
+    }
+
+    long bytes() {
+        return mark.bytes();
     }
 
     /** Deletes what only earlier checkpoints needed. */

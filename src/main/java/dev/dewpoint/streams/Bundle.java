@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param backlog whether more records were waiting in the partition
  */
-record Bundle(long nextOffset, boolean backlog, byte[] bytes) {
-    private static final int HEADER_BYTES = Long.BYTES + 1;
+record Bundle(long nextOffset, boolean backlog, long firstMillis, byte[] bytes) {
+    private static final int HEADER_BYTES = 2 * Long.BYTES + 1;
 
     /** A missing key or value has the length -1. */
     interface Visitor {
@@ -26,7 +26,8 @@ record Bundle(long nextOffset, boolean backlog, byte[] bytes) {
         }
         ByteBuffer out = ByteBuffer.allocate(bytes)
                 .putLong(records.get(records.size() - 1).offset() + 1)
-                .put((byte) (backlog ? 1 : 0));
+                .put((byte) (backlog ? 1 : 0))
+                .putLong(Math.max(0, records.get(0).timestamp()));
         for (ConsumerRecord<byte[], byte[]> record : records) {
             put(put(out.putLong(record.offset()), record.key()), record.value());
         }
@@ -35,7 +36,7 @@ record Bundle(long nextOffset, boolean backlog, byte[] bytes) {
 
     static Bundle decode(byte[] bytes) {
         ByteBuffer in = ByteBuffer.wrap(bytes);
-        return new Bundle(in.getLong(), in.get() == 1, bytes);
+        return new Bundle(in.getLong(), in.get() == 1, in.getLong(), bytes);
     }
 
     void forEach(Visitor visitor) {

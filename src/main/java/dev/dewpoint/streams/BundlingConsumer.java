@@ -1,5 +1,6 @@
 package dev.dewpoint.streams;
 
+import dev.dewpoint.kafka.InputGuard;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -21,25 +22,37 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 final class BundlingConsumer extends KafkaConsumer<byte[], byte[]> {
     private static final long MIN_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
-    private final String eventsTopic;
+    private final InputGuard guard;
     private final LongSupplier quietNanos;
 
-    BundlingConsumer(Map<String, Object> settings, String eventsTopic, LongSupplier quietNanos) {
+    BundlingConsumer(Map<String, Object> settings, InputGuard guard, LongSupplier quietNanos) {
         super(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
-        this.eventsTopic = eventsTopic;
+        this.guard = guard;
         this.quietNanos = quietNanos;
     }
 
     @Override
     public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
         long nanos = Math.min(timeout.toNanos(), Math.max(MIN_POLL_NANOS, quietNanos.getAsLong()));
-        ConsumerRecords<byte[], byte[]> polled = super.poll(Duration.ofNanos(nanos));
+        ConsumerRecords<byte[], byte[]> polled;
+        try {
+            polled = super.poll(Duration.ofNanos(nanos));
+        } catch (org.apache.kafka.clients.consumer.InvalidOffsetException e) {
+            // Streams answers this by going on from the earliest record, which must not pass over any.
+            if (e.partitions().stream().anyMatch(partition -> guard.guards(partition.topic()))) {
+                guard.check(
+                        e instanceof org.apache.kafka.clients.consumer.OffsetOutOfRangeException beyond
+                                ? beyond.offsetOutOfRangePartitions()
+                                : Map.of());
+            }
+            throw e;
+        }
         Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> records = new HashMap<>();
         for (TopicPartition partition : polled.partitions()) {
             List<ConsumerRecord<byte[], byte[]>> run = polled.records(partition);
             records.put(
                     partition,
-                    partition.topic().equals(eventsTopic) && !run.isEmpty() ? List.of(bundle(partition, run)) : run);
+                    guard.guards(partition.topic()) && !run.isEmpty() ? List.of(bundle(partition, run)) : run);
         }
         return new ConsumerRecords<>(records, polled.nextOffsets());
     }

@@ -8,6 +8,12 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Hosts {
     private final Map<ShardHost, Thread> threads = new ConcurrentHashMap<>();
 
+    private final Restores restores = new Restores();
+
+    Restores restores() {
+        return restores;
+    }
+
     void add(ShardHost host) {
         threads.put(host, Thread.currentThread());
     }

@@ -3,22 +3,21 @@ package dev.dewpoint.streams;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.EpochFollower;
 import dev.dewpoint.snapshot.Epoch;
-import dev.dewpoint.snapshot.Header;
+import dev.dewpoint.snapshot.Manifest;
+import dev.dewpoint.snapshot.Offsets;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.TopicPartition;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Follows what the service has committed, on any instance. It knows the newest snapshot, and deletes what nobody needs:
+ * Follows what the service has committed, on any instance. It reports each snapshot, and deletes what nobody needs:
  * exchanged messages that have been read, and all that came before the previous base.
  */
 final class Housekeeper implements AutoCloseable {
@@ -28,20 +27,18 @@ final class Housekeeper implements AutoCloseable {
 
     private final Cluster cluster;
     private final List<Thread> threads = new ArrayList<>();
-    private volatile @Nullable Header newest;
+    private final Consumer<Manifest> published;
+    private final Consumer<Throwable> failures;
     private volatile boolean closed;
 
-    Housekeeper(Cluster cluster, Consumer<Throwable> failures) {
+    Housekeeper(Cluster cluster, Consumer<Manifest> published, Consumer<Throwable> failures) {
+        this.published = published;
+        this.failures = failures;
         this.cluster = cluster;
-        start(cluster.topics().snapshots(), failures);
+        start(cluster.topics().snapshots());
         if (cluster.config().publish().members()) {
-            start(cluster.topics().members(), failures);
+            start(cluster.topics().members());
         }
-    }
-
-    @Nullable
-    Header newest() {
-        return newest;
     }
 
     @Override
@@ -50,7 +47,7 @@ final class Housekeeper implements AutoCloseable {
         threads.forEach(Thread::interrupt);
     }
 
-    private void start(String topic, Consumer<Throwable> failures) {
+    private void start(String topic) {
         Thread thread = new Thread(() -> follow(topic), "housekeeper");
         thread.setDaemon(true);
         thread.setUncaughtExceptionHandler((unused, e) -> {
@@ -65,18 +62,21 @@ final class Housekeeper implements AutoCloseable {
     private void follow(String topic) {
         boolean snapshots = topic.equals(cluster.topics().snapshots());
         try (EpochFollower follower = new EpochFollower(cluster, topic)) {
-            Map<TopicPartition, Long> obsolete = new HashMap<>();
+            SortedMap<Offsets.Partition, Long> obsolete = new TreeMap<>();
+            Offsets.Partition partition = new Offsets.Partition(topic, 0);
             long lastBaseOffset = 0;
             long purgedNanos = System.nanoTime();
             while (!closed) {
                 Epoch epoch = follower.poll(POLL);
                 if (epoch != null) {
-                    newest = snapshots ? epoch.manifest().header() : newest;
+                    if (snapshots) {
+                        published.accept(epoch.manifest());
+                    }
                     if (epoch.manifest().base()) {
-                        obsolete.put(follower.partition(), lastBaseOffset);
+                        obsolete.put(partition, lastBaseOffset);
                         lastBaseOffset = epoch.firstOffset();
                     }
-                    obsolete.putIfAbsent(follower.partition(), 0L);
+                    obsolete.putIfAbsent(partition, 0L);
                 }
                 if (!obsolete.isEmpty() && System.nanoTime() - purgedNanos > PURGE_NANOS) {
                     purgedNanos = System.nanoTime();
@@ -87,12 +87,13 @@ final class Housekeeper implements AutoCloseable {
     }
 
     /** Empties {@code obsolete} if it succeeds. */
-    private void purge(Map<TopicPartition, Long> obsolete, boolean withExchange) {
+    private void purge(SortedMap<Offsets.Partition, Long> obsolete, boolean withExchange) {
         try {
             if (withExchange) {
-                obsolete.putAll(cluster.committedOffsets(cluster.topics().exchange()));
+                obsolete.putAll(
+                        cluster.committed(List.of(cluster.topics().exchange())).next());
             }
-            cluster.deleteBefore(obsolete);
+            cluster.deleteBefore(new Offsets(obsolete));
             obsolete.clear();
         } catch (KafkaException e) {
             if (!closed) {

@@ -7,8 +7,10 @@ import dev.dewpoint.epoch.Message;
 import dev.dewpoint.input.EventParser;
 import dev.dewpoint.io.Refusal;
 import dev.dewpoint.io.Tree;
-import dev.dewpoint.kafka.Topics;
 import dev.dewpoint.shard.EventBatch;
+import dev.dewpoint.snapshot.Figure;
+import dev.dewpoint.snapshot.Figures;
+import dev.dewpoint.snapshot.Offsets;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.kafka.streams.processor.api.Processor;
@@ -22,15 +24,16 @@ final class IngestProcessor implements Processor<byte[], byte[], byte[], byte[]>
     private static final int MAX_QUOTED_BYTES = 32 * 1024;
 
     private final Config config;
-    private final String topic;
+
     private final EventParser parser;
     private final EventBatch batch;
     private ProcessorContext<byte[], byte[]> context;
-    private long rejected;
+    private Offsets.Partition partition;
+    private Figures counts;
 
     IngestProcessor(Config config) {
         this.config = config;
-        topic = new Topics(config.name()).events();
+
         parser = new EventParser(config.schema());
         batch = new EventBatch(config.partitions());
     }
@@ -38,16 +41,24 @@ final class IngestProcessor implements Processor<byte[], byte[], byte[], byte[]>
     @Override
     public void init(ProcessorContext<byte[], byte[]> context) {
         this.context = context;
+        partition = new Offsets.Partition("", 0);
+        counts = new Figures();
     }
 
     @Override
     public void process(Record<byte[], byte[]> record) {
         Bundle bundle = Bundle.decode(record.value());
-        rejected = 0;
+        partition = new Offsets.Partition(
+                context.recordMetadata().orElseThrow().topic(), context.taskId().partition());
+        counts = new Figures();
+        Message.Stretch stretch = new Message.Stretch(
+                partition,
+                bundle.nextOffset(),
+                bundle.backlog(),
+                config.schema().revision());
         bundle.forEach(this::ingest);
         for (int shard = 0; shard < config.partitions(); shard++) {
-            for (byte[] message : Message.ofBatch(
-                    context.taskId().partition(), bundle.nextOffset(), bundle.backlog(), rejected, batch.take(shard))) {
+            for (byte[] message : Message.ofBatch(stretch, bundle.firstMillis(), counts, batch.take(shard))) {
                 context.forward(ServiceTopology.toShard(shard, message), ServiceTopology.BATCHES_OUT);
             }
         }
@@ -62,12 +73,13 @@ final class IngestProcessor implements Processor<byte[], byte[], byte[], byte[]>
                     valueLength < 0
                             ? parser.parseTombstone(bytes, keyFrom, Math.max(0, keyLength))
                             : parser.parse(bytes, valueFrom, valueLength));
+            counts.add(Figure.EVENTS, parser.lastKind(), 1);
         } catch (Refusal refusal) {
-            rejected++;
+            counts.add(Figure.REJECTIONS, parser.lastKind(), 1);
             Map<String, @Nullable Object> report = new LinkedHashMap<>();
             report.put("reason", refusal.getMessage());
-            report.put("topic", topic);
-            report.put("partition", context.taskId().partition());
+            report.put("topic", partition.topic());
+            report.put("partition", partition.number());
             report.put("offset", offset);
             report.put("key", quote(bytes, keyFrom, keyLength));
             report.put("value", quote(bytes, valueFrom, valueLength));

@@ -1,7 +1,9 @@
 package dev.dewpoint.streams;
 
 import dev.dewpoint.config.Config;
+import dev.dewpoint.epoch.Setup;
 import dev.dewpoint.kafka.Topics;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -14,7 +16,7 @@ import org.apache.kafka.streams.state.Stores;
 /** Two sub-topologies: ingest, with a task per input partition, and the shards, with a task per exchange partition. */
 @SuppressWarnings("removal") // StreamPartitioner's only abstract method is marked for removal.
 final class ServiceTopology {
-    static final String STORE = "shard";
+
     static final String BATCHES_OUT = "batches-out";
     static final String REJECTED_OUT = "rejected-out";
     static final String EXCHANGE_OUT = "exchange-out";
@@ -26,22 +28,30 @@ final class ServiceTopology {
     private static final StreamPartitioner<byte[], byte[]> FIRST = (topic, key, value, count) -> Optional.of(Set.of(0));
 
     /** Keys are seldom written twice, but often deleted. Small segments let the broker reclaim those soon. */
-    private static final Map<String, String> CHANGELOG = Map.of("segment.bytes", Integer.toString(128 << 20));
+    private static final Map<String, String> CHANGELOG =
+            Map.of("segment.bytes", Integer.toString(32 << 20), "delete.retention.ms", "3600000");
 
     private ServiceTopology() {}
 
-    static Topology build(Config config, int inputPartitions, Hosts hosts) {
+    static Topology build(Setup setup, List<String> inputTopics, Hosts hosts) {
+        Config config = setup.config();
         Topics topics = new Topics(config.name());
         Topology topology = new Topology()
-                .addSource("events-in", topics.events())
+                // With a policy of its own, Streams leaves it to the consumer to report a position that is gone.
+                .addSource(
+                        org.apache.kafka.streams.AutoOffsetReset.earliest(),
+                        "events-in",
+                        inputTopics.toArray(String[]::new))
                 .addProcessor("ingest", () -> new IngestProcessor(config), "events-in")
                 .addSink(BATCHES_OUT, topics.exchange(), BY_SHARD, "ingest")
                 .addSink(REJECTED_OUT, topics.rejected(), "ingest")
                 .addSource("exchange-in", topics.exchange())
-                .addProcessor("shard", () -> new ShardProcessor(config, inputPartitions, hosts), "exchange-in")
+                .addProcessor("shard", () -> new ShardProcessor(setup, hosts), "exchange-in")
                 .addStateStore(
                         Stores.keyValueStoreBuilder(
-                                        Stores.persistentKeyValueStore(STORE), Serdes.String(), Serdes.ByteArray())
+                                        Stores.persistentKeyValueStore(Topics.STORE),
+                                        Serdes.String(),
+                                        Serdes.ByteArray())
                                 .withLoggingEnabled(CHANGELOG),
                         "shard")
                 .addSink(EXCHANGE_OUT, topics.exchange(), BY_SHARD, "shard")

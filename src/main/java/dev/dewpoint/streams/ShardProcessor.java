@@ -2,8 +2,8 @@ package dev.dewpoint.streams;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.dewpoint.config.Config;
 import dev.dewpoint.epoch.Ports;
+import dev.dewpoint.epoch.Setup;
 import dev.dewpoint.epoch.ShardHost;
 import dev.dewpoint.kafka.Topics;
 import java.time.Duration;
@@ -22,30 +22,23 @@ final class ShardProcessor implements Processor<byte[], byte[], byte[], byte[]>,
     /** Far below the transaction timeout, and short enough for input to be read meanwhile. */
     private static final long PUMP_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
-    private final Config config;
-    private final int inputPartitions;
+    private final Setup setup;
     private final Hosts hosts;
     private ProcessorContext<byte[], byte[]> context;
     private KeyValueStore<String, byte[]> store;
     private ShardHost host;
     private @Nullable Cancellable punctuator;
 
-    ShardProcessor(Config config, int inputPartitions, Hosts hosts) {
-        this.config = config;
-        this.inputPartitions = inputPartitions;
+    ShardProcessor(Setup setup, Hosts hosts) {
+        this.setup = setup;
         this.hosts = hosts;
     }
 
     @Override
     public void init(ProcessorContext<byte[], byte[]> context) {
         this.context = context;
-        store = context.getStateStore(ServiceTopology.STORE);
-        host = new ShardHost(
-                config,
-                new Topics(config.name()).events(),
-                inputPartitions,
-                context.taskId().partition(),
-                this);
+        store = context.getStateStore(Topics.STORE);
+        host = new ShardHost(setup, context.taskId().partition(), this);
         hosts.add(host);
         punctuator = null;
         reschedule();
@@ -53,7 +46,7 @@ final class ShardProcessor implements Processor<byte[], byte[], byte[], byte[]>,
 
     @Override
     public void process(Record<byte[], byte[]> record) {
-        host.receive(record.value());
+        host.receive(context.recordMetadata().orElseThrow().offset(), record.value());
         reschedule();
     }
 
@@ -91,6 +84,11 @@ final class ShardProcessor implements Processor<byte[], byte[], byte[], byte[]>,
     @Override
     public void commitSoon() {
         context.commit();
+    }
+
+    @Override
+    public void loading(long reads) {
+        hosts.restores().reached(context.taskId(), reads);
     }
 
     private void pump(long timestamp) {

@@ -1,12 +1,14 @@
 package dev.dewpoint.streams;
 
 import dev.dewpoint.kafka.Cluster;
+import dev.dewpoint.kafka.InputGuard;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -20,9 +22,11 @@ import org.apache.kafka.streams.StreamsConfig;
 
 /** How Kafka Streams is set up. The config's {@code kafka} keys override the defaults, but not the guarantees. */
 final class StreamsSettings {
+    private static final String STORES = "stores-";
+
     private StreamsSettings() {}
 
-    static Properties of(Cluster cluster, Path stateFolder) throws IOException {
+    static Properties of(Cluster cluster, Path stateFolder, String lineage) throws IOException {
         Properties settings = new Properties();
         int cores = Runtime.getRuntime().availableProcessors();
         // These threads parse events; the shards' workers need the other cores.
@@ -30,6 +34,11 @@ final class StreamsSettings {
         // A restarted instance takes its own place at once, instead of waiting for its old self to time out.
         settings.put("main.consumer.group.instance.id", instanceId(stateFolder));
         settings.put("session.timeout.ms", 10_000);
+        // A new instance takes over a shard once its copy has caught up, which is checked this often; the least
+        // allowed.
+        settings.put("probing.rebalance.interval.ms", 60_000);
+        // A task of several input topics need not wait for one that is silent.
+        settings.put("max.task.idle.ms", -1);
         // Without this, every crash wipes the stores and restores them from the changelog.
         settings.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);
         settings.put("rocksdb.config.setter", RocksTuning.class);
@@ -49,7 +58,8 @@ final class StreamsSettings {
 
         settings.put(StreamsConfig.APPLICATION_ID_CONFIG, cluster.config().name());
         settings.put(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG, cluster.bootstrap());
-        settings.put(StreamsConfig.STATE_DIR_CONFIG, stateFolder.toString());
+        settings.put(
+                StreamsConfig.STATE_DIR_CONFIG, storesOf(lineage, stateFolder).toString());
         settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
         // The other protocol would make a consumer of its own, in place of the bundling one.
         settings.put(StreamsConfig.GROUP_PROTOCOL_CONFIG, "classic");
@@ -59,7 +69,7 @@ final class StreamsSettings {
         return settings;
     }
 
-    static KafkaClientSupplier clients(String eventsTopic, Hosts hosts) {
+    static KafkaClientSupplier clients(InputGuard guard, Hosts hosts) {
         return new KafkaClientSupplier() {
             @Override
             public Admin getAdmin(Map<String, Object> settings) {
@@ -73,7 +83,7 @@ final class StreamsSettings {
 
             @Override
             public Consumer<byte[], byte[]> getConsumer(Map<String, Object> settings) {
-                return new BundlingConsumer(settings, eventsTopic, hosts::quietNanos);
+                return new BundlingConsumer(settings, guard, hosts::quietNanos);
             }
 
             @Override
@@ -86,6 +96,19 @@ final class StreamsSettings {
                 return getRestoreConsumer(settings);
             }
         };
+    }
+
+    /** A reset cannot reach the instances' disks, so each lineage has a folder of its own, and removes the others. */
+    private static Path storesOf(String lineage, Path stateFolder) throws IOException {
+        Path stores = Files.createDirectories(stateFolder.resolve(STORES + lineage));
+        try (Stream<Path> folders = Files.list(stateFolder)) {
+            for (Path folder : folders.toList()) {
+                if (folder.getFileName().toString().startsWith(STORES) && !folder.equals(stores)) {
+                    org.apache.kafka.common.utils.Utils.delete(folder.toFile());
+                }
+            }
+        }
+        return stores;
     }
 
     private static String instanceId(Path stateFolder) throws IOException {

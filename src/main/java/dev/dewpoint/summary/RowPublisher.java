@@ -17,7 +17,9 @@ import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Describes the rows that changed: their size, the mean and deviation of their features, and their class shares. */
 public final class RowPublisher {
@@ -29,10 +31,18 @@ public final class RowPublisher {
     private final Peers peers;
     private final int classCount;
 
+    /** Per class, its column in a snapshot. */
+    private final int[] columns;
+
     /** What the members of a row on one shard add up to. */
     private record Share(Moments features, Moments labels) {}
 
-    public RowPublisher(LocalGraph graph, Clusterer clusterer) {
+    public RowPublisher(LocalGraph graph, Clusterer clusterer, List<String> classOrder) {
+        Map<String, Integer> positions = new HashMap<>();
+        classOrder.forEach(name -> positions.put(name, positions.size()));
+        columns = graph.schema().classes().stream()
+                .mapToInt(name -> requireNonNull(positions.get(name)))
+                .toArray();
         this.graph = graph;
         this.clusterer = clusterer;
         peers = graph.peers();
@@ -75,15 +85,19 @@ public final class RowPublisher {
                     features.ofRows(members.size(), index -> nodes.features(members.getInt(index)))
                             .write(out);
                     int labelled = nodes.label(members.getInt(0)) == null ? 0 : members.size();
-                    labels.ofRows(
-                                    labelled,
-                                    index ->
-                                            Packed.ones(requireNonNull(nodes.label(members.getInt(index))), classCount))
+                    labels.ofRows(labelled, index -> oneHot(requireNonNull(nodes.label(members.getInt(index)))))
                             .write(out);
                 }
             }
             return mail;
         });
+    }
+
+    private float[] oneHot(int[] classes) {
+        int[] sorted = new int[classes.length];
+        Arrays.setAll(sorted, at -> columns[classes[at]]);
+        Arrays.sort(sorted);
+        return Packed.ones(sorted, classCount);
     }
 
     private List<Part.Rows> describe(int type, int[] rows, Int2ObjectOpenHashMap<List<Share>> shares) {

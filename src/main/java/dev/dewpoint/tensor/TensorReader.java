@@ -17,8 +17,8 @@ import java.util.stream.IntStream;
 
 /** Reads a safetensors file piece by piece, from any number of threads, once its header has been checked. */
 public final class TensorReader {
-    /** The limit of the format's own implementation. */
-    private static final int MAX_HEADER_BYTES = 100_000_000;
+    /** Room for the most classes that a schema may have, and quick to parse. */
+    private static final int MAX_HEADER_BYTES = 16 << 20;
 
     private static final int BLOCK_BYTES = 256 * 1024;
     private static final ThreadLocal<ByteBuffer> BLOCKS =
@@ -42,8 +42,12 @@ public final class TensorReader {
         this.source = source;
         this.size = size;
         long headerBytes = size < Long.BYTES ? -1 : source.read(0, Long.BYTES).getLong();
-        if (headerBytes < 0 || headerBytes > Math.min(MAX_HEADER_BYTES, size - Long.BYTES)) {
+        if (headerBytes < 0 || headerBytes > size - Long.BYTES) {
             throw new Refusal("is cut short, or is not a safetensors file");
+        }
+        if (headerBytes > MAX_HEADER_BYTES) {
+            throw new Refusal(
+                    "has a header of " + headerBytes + " bytes, and the limit is " + (MAX_HEADER_BYTES >> 20) + " MiB");
         }
         ByteBuffer json = ByteBuffer.allocate((int) headerBytes);
         while (json.hasRemaining()) {

@@ -2,25 +2,16 @@ package dev.dewpoint.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dewpoint.config.Config;
-import dev.dewpoint.config.ConfigSource;
-import dev.dewpoint.demo.EvolvingGraph;
 import dev.dewpoint.graph.Event;
 import dev.dewpoint.graph.Split;
 import dev.dewpoint.input.EventWriter;
-import dev.dewpoint.io.ConfigRefusal;
 import dev.dewpoint.io.Tree;
 import dev.dewpoint.kafka.Cluster;
-import dev.dewpoint.kafka.EmbeddedBroker;
-import dev.dewpoint.tensor.TensorReader;
-import dev.dewpoint.testing.NaiveGraph;
-import dev.dewpoint.testing.Promises;
+import dev.dewpoint.snapshot.Offsets;
 import dev.dewpoint.testing.RandomHistory;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -30,36 +21,15 @@ import java.util.Optional;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The commands and the service together, on a real broker and real RocksDB. */
 @Timeout(180)
-class ServiceTest {
-    private static EmbeddedBroker broker;
-
-    @TempDir
-    private static Path brokerFolder;
-
-    @TempDir
-    private Path folder;
-
-    @BeforeAll
-    static void startBroker() throws IOException {
-        broker = new EmbeddedBroker(brokerFolder, 0);
-    }
-
-    @AfterAll
-    static void stopBroker() throws IOException {
-        broker.close();
-    }
+class ServiceTest extends OnABroker {
 
     @ParameterizedTest(name = "{0} partitions")
     @ValueSource(ints = {1, 3})
@@ -70,7 +40,7 @@ class ServiceTest {
         long epoch = 0;
         for (int[] stops : new int[][] {{0, 2000, 2010}, {2010, 2500, events.size()}}) {
             try (Deployment deployment =
-                    new Deployment(history.config(), Optional.empty(), folder, 0, "127.0.0.1", 0)) {
+                    new Deployment(history.config(), Optional.empty(), folder, 0, "127.0.0.1", 0, false)) {
                 for (int stop : stops) {
                     send(deployment.cluster(), events.subList(sent, stop));
                     sent = stop;
@@ -94,7 +64,7 @@ class ServiceTest {
         EventWriter writer = new EventWriter(config.schema());
         try (Deployment deployment = deploy(config);
                 KafkaProducer<byte[], byte[]> producer = new KafkaProducer<>(
-                        Map.of("bootstrap.servers", broker.bootstrap(), "transactional.id", "test"),
+                        Map.of("bootstrap.servers", bootstrap(), "transactional.id", "test"),
                         new ByteArraySerializer(),
                         new ByteArraySerializer())) {
             Cluster cluster = deployment.cluster();
@@ -134,10 +104,9 @@ class ServiceTest {
                     .isOne();
             assertThat(get(deployment, "/healthz") + get(deployment, "/readyz")).isEqualTo("ok\nok\n");
 
-            Map<TopicPartition, Long> published =
-                    cluster.highWatermarks(cluster.topics().snapshots());
+            Offsets published = cluster.ends(List.of(cluster.topics().snapshots()));
             Thread.sleep(1500);
-            assertThat(cluster.highWatermarks(cluster.topics().snapshots()))
+            assertThat(cluster.ends(List.of(cluster.topics().snapshots())))
                     .as("an idle service publishes nothing")
                     .isEqualTo(published);
         }
@@ -148,30 +117,16 @@ class ServiceTest {
         Path config = Run.writeConfig(config("unserved"), folder.resolve("config.yaml"));
         Path events = Files.writeString(
                 folder.resolve("events.jsonl"), "{\"kind\":\"label\",\"id\":1,\"label\":\"biology\"}\nnonsense\n");
-        Run.of("send", config, events, "--bootstrap", broker.bootstrap()).failsWith(1, "line 2: not valid JSON");
-        assertThat(Run.of("send", config, events, "--bootstrap", broker.bootstrap(), "--skip-bad-lines")
+        Run.of("send", config, events, "--bootstrap", bootstrap()).failsWith(1, "line 2: not valid JSON");
+        assertThat(Run.of("send", config, events, "--bootstrap", bootstrap(), "--skip-bad-lines")
                         .succeeds()
                         .out())
                 .startsWith("Sent 1 events");
-        try (Cluster cluster = new Cluster(config("unserved"), broker.bootstrap(), KafkaOptions.PATIENCE)) {
-            assertThat(cluster.highWatermarks("unserved.events").values()).containsExactly(1L);
+        try (Cluster cluster = new Cluster(config("unserved"), bootstrap(), KafkaOptions.PATIENCE)) {
+            assertThat(cluster.ends(cluster.inputTopics()).sum()).isOne();
         }
-        Run.of("snapshot", config, "--bootstrap", broker.bootstrap(), "--timeout", 2, "--out", folder.resolve("out"))
+        Run.of("snapshot", config, "--bootstrap", bootstrap(), "--timeout", 2, "--out", folder.resolve("out"))
                 .failsWith(1, "is the service running?");
-    }
-
-    @Test
-    void stateOfAnotherSchemaIsRefused() throws IOException {
-        deploy(config("guarded")).close();
-        assertThatThrownBy(
-                        () -> deploy(ConfigSource.empty().set("name", "guarded").resolve(EvolvingGraph.schema(3))))
-                .isInstanceOf(ConfigRefusal.class)
-                .hasMessageStartingWith("nodes: was different");
-        assertThatThrownBy(() -> deploy(ConfigSource.empty()
-                        .set("name", "guarded")
-                        .set("partitions", "2")
-                        .resolve(EvolvingGraph.schema(2))))
-                .hasMessageStartingWith("partitions: was 1");
     }
 
     @Test
@@ -181,60 +136,5 @@ class ServiceTest {
                         .out())
                 .containsPattern("epoch \\d+: [\\d,]+ nodes in \\d+ rows")
                 .contains("/status", "true ratio");
-    }
-
-    private static Config config(String name) {
-        return ConfigSource.empty()
-                .set("name", name)
-                .set("publish", "{interval: 100ms, members: true}")
-                .resolve(EvolvingGraph.schema(2));
-    }
-
-    private Deployment deploy(Config config) throws IOException {
-        return new Deployment(config, Optional.of(broker.bootstrap()), folder, 0, "127.0.0.1", 0);
-    }
-
-    private void send(Cluster cluster, List<Event> events) throws IOException {
-        Path file = Run.writeEvents(cluster.config().schema(), events, folder.resolve("events.jsonl"));
-        Run.of(
-                        "send",
-                        Run.writeConfig(cluster.config(), folder.resolve("config.yaml")),
-                        file,
-                        "--bootstrap",
-                        cluster.bootstrap())
-                .succeeds();
-    }
-
-    private Tree checkSnapshot(Cluster cluster, List<Event> events) throws IOException {
-        Path out = folder.resolve("out.safetensors");
-        Path members = folder.resolve("members.csv");
-        Run.of(
-                        "snapshot",
-                        folder.resolve("config.yaml"),
-                        "--bootstrap",
-                        cluster.bootstrap(),
-                        "--caught-up",
-                        "--timeout",
-                        90,
-                        "--out",
-                        out,
-                        "--members",
-                        members)
-                .succeeds();
-        Promises.check(
-                new NaiveGraph(cluster.config().schema(), events),
-                cluster.config().condense(),
-                Files.readAllBytes(out),
-                Files.readAllBytes(members));
-        return Tree.parseJson(TensorReader.of(Files.readAllBytes(out))
-                .metadata()
-                .get("dewpoint")
-                .text());
-    }
-
-    private static String get(Deployment deployment, String path) throws IOException {
-        try (InputStream body = URI.create(deployment.address() + path).toURL().openStream()) {
-            return new String(body.readAllBytes(), UTF_8);
-        }
     }
 }

@@ -4,15 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
+import dev.dewpoint.config.StoredConfig;
 import dev.dewpoint.demo.EvolvingGraph;
 import dev.dewpoint.graph.Event;
+import dev.dewpoint.graph.Packed;
+import dev.dewpoint.graph.Schema;
 import dev.dewpoint.graph.Split;
+import dev.dewpoint.io.Tree;
 import dev.dewpoint.testing.RandomHistory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,6 +47,42 @@ class PromisesTest {
     void graphsWhoseCellsSplitAndDissolveKeepEveryPromise(long seed) {
         int deltas = run(new RandomHistory(seed + 1000, 1 + (int) (seed % 4), 1500, 0.6, 0.9), seed);
         assertThat(deltas).as("deltas among the snapshots checked").isPositive();
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("fewSeeds")
+    void aRollingRestartMayAddATypeARelationAndAClass(long seed) {
+        RandomHistory history = new RandomHistory(seed, 1 + (int) (seed % 4), 80, 0.2);
+        Schema full = history.config().schema();
+        // The new class is listed first, and the state has it last.
+        List<String> listed =
+                Stream.concat(Stream.of("new"), full.classes().stream()).toList();
+        Config wanted = ConfigSource.ofText(
+                        "grown", Tree.toJson(history.config().settings()))
+                .set("nodes.extra", "{}")
+                .set("relations.added", "{from: extra, to: " + full.targetName() + "}")
+                .set("target.classes", listed.toString())
+                .resolve();
+        Config grown = StoredConfig.continuing(Tree.parseJson(Tree.toJson(StoredConfig.of(history.config()))), wanted);
+        try (Simulation simulation = new Simulation(history.config(), seed)) {
+            simulation.send(history.growth());
+            simulation.stumble(0);
+            simulation.reconfigure(grown);
+            for (int shard = 0; shard < grown.partitions(); shard++) {
+                String id = Integer.toString(shard);
+                simulation.send(List.of(
+                        new Event.Node(0, id, Packed.EMPTY, false),
+                        new Event.Edge(3, id, id, "", false),
+                        new Event.Node(full.types().size(), id, Packed.EMPTY, false),
+                        new Event.Edge(full.relations().size(), id, id, "", false),
+                        new Event.Label(id, new int[] {full.classes().size()}, Split.TRAIN, false)));
+                simulation.stumble(0);
+                simulation.task(shard).crash();
+            }
+            simulation.settle();
+            assertThat(simulation.snapshot().schema().classes()).isEqualTo(listed);
+            assertThat(simulation.snapshot().rows(full.types().size())).isNotEmpty();
+        }
     }
 
     @Test
@@ -97,6 +138,8 @@ class PromisesTest {
             simulation.settle();
             assertThat(simulation.snapshot().rowCount()).isZero();
             return simulation.deltas();
+        } catch (AssertionError | RuntimeException e) {
+            throw new AssertionError("with the seed " + seed + ": " + e.getMessage(), e);
         }
     }
 }

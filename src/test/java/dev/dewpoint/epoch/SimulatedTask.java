@@ -1,5 +1,6 @@
 package dev.dewpoint.epoch;
 
+import dev.dewpoint.snapshot.Offsets;
 import dev.dewpoint.testing.MemoryStore;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,7 +17,7 @@ final class SimulatedTask implements Ports {
     private final int shard;
     private final Map<String, byte[]> writes = new HashMap<>();
     private final List<Runnable> outputs = new ArrayList<>();
-    private int committedPosition;
+    int committedPosition;
     private int position;
     private ShardHost host;
 
@@ -32,7 +33,7 @@ final class SimulatedTask implements Ports {
 
     void receive() {
         if (position < inbox.size()) {
-            host.receive(inbox.get(position++));
+            host.receive(position, inbox.get(position++));
             awaitWorker();
         }
     }
@@ -88,8 +89,11 @@ final class SimulatedTask implements Ports {
     @Override
     public void commitSoon() {}
 
+    @Override
+    public void loading(long reads) {}
+
     private ShardHost newHost() {
-        return new ShardHost(simulation.config(), Simulation.TOPIC, simulation.inputPartitions(), shard, this);
+        return new ShardHost(new Setup(simulation.config(), "test", 0, Offsets.NONE), shard, this);
     }
 
     private void awaitWorker() {

@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dewpoint.config.Config;
 import dev.dewpoint.graph.Event;
+import dev.dewpoint.graph.Schema;
 import dev.dewpoint.input.EventWriter;
 import dev.dewpoint.shard.EventBatch;
 import dev.dewpoint.snapshot.Epoch;
 import dev.dewpoint.snapshot.EpochAssembler;
+import dev.dewpoint.snapshot.Figure;
+import dev.dewpoint.snapshot.Figures;
 import dev.dewpoint.snapshot.Header;
+import dev.dewpoint.snapshot.Offsets;
 import dev.dewpoint.snapshot.Replica;
 import dev.dewpoint.snapshot.Snapshot;
 import dev.dewpoint.testing.NaiveGraph;
@@ -27,15 +31,18 @@ final class Simulation implements AutoCloseable {
 
     private static final int MAX_STEPS = 1_000_000;
 
-    private final Config config;
+    private Config config;
     private final SplittableRandom random;
     private final List<List<Event>> input = new ArrayList<>();
     private final List<SimulatedTask> tasks = new ArrayList<>();
     private final List<EpochAssembler> assemblers = List.of(new EpochAssembler(), new EpochAssembler());
     private final Replica snapshots = new Replica();
     private final Replica members = new Replica();
+    final List<Published> records = new ArrayList<>();
     private Header last;
     private int deltas;
+
+    record Published(Ports.Output output, String key, byte[] value) {}
 
     Simulation(Config config, long seed) {
         this.config = config;
@@ -48,8 +55,9 @@ final class Simulation implements AutoCloseable {
         return config;
     }
 
-    int inputPartitions() {
-        return input.size();
+    /** Tasks take it up as they restart, and ingest at once. */
+    void reconfigure(Config changed) {
+        config = changed;
     }
 
     SimulatedTask task(int shard) {
@@ -70,6 +78,15 @@ final class Simulation implements AutoCloseable {
 
     /** Hands events to the shards as ingest would. */
     void send(List<Event> events) {
+        route(events, true);
+    }
+
+    /** Notes events that the shards have from elsewhere. */
+    void assume(List<Event> events) {
+        route(events, false);
+    }
+
+    private void route(List<Event> events, boolean delivering) {
         EventWriter writer = new EventWriter(config.schema());
         Map<Integer, List<Event>> byPartition = events.stream()
                 .collect(Collectors.groupingBy(
@@ -78,10 +95,18 @@ final class Simulation implements AutoCloseable {
             input.get(partition).addAll(run);
             EventBatch batch = new EventBatch(tasks.size());
             run.forEach(batch::add);
-            for (int shard = 0; shard < tasks.size(); shard++) {
+            for (int shard = 0; shard < tasks.size() && delivering; shard++) {
                 task(shard)
                         .inbox
-                        .addAll(Message.ofBatch(partition, input.get(partition).size(), false, 0, batch.take(shard)));
+                        .addAll(Message.ofBatch(
+                                new Message.Stretch(
+                                        new Offsets.Partition(TOPIC, partition),
+                                        input.get(partition).size(),
+                                        false,
+                                        config.schema().revision()),
+                                0,
+                                new Figures(),
+                                batch.take(shard)));
             }
         });
     }
@@ -103,13 +128,14 @@ final class Simulation implements AutoCloseable {
             step();
         }
         for (int partition = 0; partition < input.size(); partition++) {
-            assertThat(last.offset(TOPIC, partition))
+            assertThat(offset(last, partition))
                     .as("the input is covered")
                     .isEqualTo(input.get(partition).size());
         }
     }
 
     void published(Ports.Output output, String key, byte[] value) {
+        records.add(new Published(output, key, value));
         Epoch epoch = assemblers.get(output.ordinal()).accept(key, value, 0);
         if (epoch == null) {
             return;
@@ -125,14 +151,42 @@ final class Simulation implements AutoCloseable {
         assertThat(members.header()).as("the members come first").isEqualTo(header);
         List<Event> covered = new ArrayList<>();
         for (int partition = 0; partition < input.size(); partition++) {
-            assertThat(header.offset(TOPIC, partition))
+            assertThat(offset(header, partition))
                     .as("offsets never fall")
-                    .isGreaterThanOrEqualTo(last == null ? 0 : last.offset(TOPIC, partition));
-            covered.addAll(input.get(partition).subList(0, (int) header.offset(TOPIC, partition)));
+                    .isGreaterThanOrEqualTo(last == null ? 0 : offset(last, partition));
+            covered.addAll(input.get(partition).subList(0, (int) offset(header, partition)));
         }
         last = header;
-        Promises.check(
-                new NaiveGraph(config.schema(), covered), config.condense(), snapshots.snapshot(), members.members());
+        // A snapshot under an earlier config may still be on its way.
+        Schema schema = header.schema();
+        NaiveGraph graph = new NaiveGraph(schema, restated(covered, schema));
+        Promises.check(graph, config.condense(), snapshots.snapshot(), members.members());
+        assertThat(epoch.manifest().figures().sum(Figure.HIDDEN_EDGES))
+                .as("hidden edges are counted")
+                .isEqualTo(graph.hiddenEdges());
+    }
+
+    /** With the classes numbered as in a snapshot. */
+    private List<Event> restated(List<Event> events, Schema schema) {
+        return events.stream()
+                .map(event -> event instanceof Event.Label label
+                        ? new Event.Label(
+                                label.id(),
+                                Arrays.stream(label.classes())
+                                        .map(index -> schema.classes()
+                                                .indexOf(config.schema()
+                                                        .classes()
+                                                        .get(index)))
+                                        .sorted()
+                                        .toArray(),
+                                label.split(),
+                                label.delete())
+                        : event)
+                .toList();
+    }
+
+    private static long offset(Header header, int partition) {
+        return header.offsets().of(new Offsets.Partition(TOPIC, partition));
     }
 
     @Override

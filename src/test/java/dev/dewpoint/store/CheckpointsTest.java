@@ -20,7 +20,7 @@ class CheckpointsTest {
         SplittableRandom random = new SplittableRandom(seed);
         MemoryStore store = new MemoryStore();
         SortedRows table = new SortedRows();
-        Checkpoints checkpoints = new Checkpoints(store, Map.of("table", table), 0);
+        Checkpoints checkpoints = new Checkpoints(store, Map.of("table", table), Map.of(), 0, 0);
         int[][] model = new int[300][50];
         long epoch = 0;
         for (int round = 0; round < 600; round++) {
@@ -35,7 +35,7 @@ class CheckpointsTest {
                     model = before;
                 }
                 table = new SortedRows();
-                checkpoints = new Checkpoints(store, Map.of("table", table), epoch);
+                checkpoints = new Checkpoints(store, Map.of("table", table), Map.of(), 0, epoch);
                 assertThat(Checkpoints.latest(store)).isEqualTo(epoch);
                 assertThat(dense(table)).isEqualTo(model);
             }
@@ -50,14 +50,14 @@ class CheckpointsTest {
     void anEntryMayBeLargerThanAStoredValue() {
         MemoryStore store = new MemoryStore();
         SortedRows table = new SortedRows();
-        Checkpoints checkpoints = new Checkpoints(store, Map.of("table", table), 0);
+        Checkpoints checkpoints = new Checkpoints(store, Map.of("table", table), Map.of(), 0, 0);
         Runs hub = new Runs();
         IntStream.range(0, 2_000_000).forEach(column -> hub.add(column, 1));
         table.add(7, hub);
         checkpoints.write(1);
 
         SortedRows restored = new SortedRows();
-        new Checkpoints(store, Map.of("table", restored), 1).dropPrevious();
+        new Checkpoints(store, Map.of("table", restored), Map.of(), 0, 1).dropPrevious();
         assertThat(restored.size(7)).isEqualTo(2_000_000);
         assertThat(restored.count(7, 1_999_999)).isOne();
     }

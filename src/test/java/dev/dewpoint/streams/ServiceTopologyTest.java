@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.demo.EvolvingGraph;
+import dev.dewpoint.epoch.Setup;
+import dev.dewpoint.snapshot.Offsets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ServiceTopologyTest {
@@ -17,8 +20,10 @@ class ServiceTopologyTest {
                 .set("name", "NAME")
                 .set("publish.members", "true")
                 .resolve(EvolvingGraph.schema(1));
-        String description =
-                ServiceTopology.build(config, 1, new Hosts()).describe().toString();
+        String description = ServiceTopology.build(
+                        new Setup(config, "", 0, Offsets.NONE), List.of("NAME.events"), new Hosts())
+                .describe()
+                .toString();
         assertThat(Files.readString(Path.of("topology/streams.txt")))
                 .as(description)
                 .isEqualToIgnoringWhitespace(description);

@@ -18,6 +18,7 @@ public final class NaiveGraph {
     public record Edge(int relation, Node src, Node dst, String id) {}
 
     private final Schema schema;
+    private final int hiddenEdges;
     private final Map<Node, float[]> nodes = new HashMap<>();
     private final Set<Edge> edges = new HashSet<>();
     private final Map<String, Event.Label> labels = new HashMap<>();
@@ -32,7 +33,13 @@ public final class NaiveGraph {
                 }
             }
         }
+        int all = edges.size();
         edges.removeIf(edge -> !nodes.containsKey(edge.src()) || !nodes.containsKey(edge.dst()));
+        hiddenEdges = all - edges.size();
+    }
+
+    public int hiddenEdges() {
+        return hiddenEdges;
     }
 
     public Schema schema() {

@@ -1,0 +1,13 @@
+package dev.dewpoint.epoch;
+
+import dev.dewpoint.config.Config;
+import dev.dewpoint.snapshot.Offsets;
+
+/**
+ * What every shard of a service starts from.
+ *
+ * @param lineage names the state, from one reset to the next
+ * @param epochsBefore the last epoch of the lineage before, which this one counts on from
+ * @param partitions the input at offset 0, so that a snapshot names even the partitions that are still empty
+ */
+public record Setup(Config config, String lineage, long epochsBefore, Offsets partitions) {}

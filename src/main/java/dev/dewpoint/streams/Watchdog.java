@@ -1,0 +1,100 @@
+package dev.dewpoint.streams;
+
+import dev.dewpoint.kafka.Cluster;
+import dev.dewpoint.kafka.ControlLog;
+import dev.dewpoint.kafka.Coverage;
+import dev.dewpoint.snapshot.Manifest;
+import dev.dewpoint.snapshot.Offsets;
+import java.time.Duration;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Judges health by what has been committed, whatever Streams says of itself. All is well while the newest snapshot
+ * covers the input, new ones keep coming, or a restore gets on at any instance.
+ */
+final class Watchdog implements AutoCloseable {
+    private static final long TICK_MILLIS = 1000;
+
+    private final Cluster cluster;
+    private final Restores restores;
+    private final ControlLog log;
+    private final Duration patience;
+    private final java.util.concurrent.ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
+    private volatile long progressNanos = System.nanoTime();
+    private volatile @Nullable Manifest newest;
+    private volatile Offsets ends = Offsets.NONE;
+    private volatile Offsets covered = Offsets.NONE;
+    private long logEnd;
+
+    Watchdog(Cluster cluster, Restores restores) {
+        this.cluster = cluster;
+        this.restores = restores;
+        log = new ControlLog(cluster);
+        patience = cluster.config().stall().plus(cluster.config().publish().interval());
+        var unused = thread.scheduleWithFixedDelay(this::look, 0, TICK_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    void published(Manifest manifest) {
+        newest = manifest;
+        progressNanos = System.nanoTime();
+        restores.ended();
+    }
+
+    @Nullable
+    Manifest newest() {
+        return newest;
+    }
+
+    long lag() {
+        Manifest manifest = newest;
+        return ends.beyond(
+                manifest == null ? covered : covered.max(manifest.header().offsets()));
+    }
+
+    boolean isStuck() {
+        return System.nanoTime() - progressNanos > patience.toNanos();
+    }
+
+    @Override
+    public void close() {
+        thread.shutdownNow();
+    }
+
+    private void look() {
+        try {
+            if (restores.takeAdvance()) {
+                log.signOfLife();
+            }
+            Offsets before = ends;
+            ends = cluster.ends(cluster.inputTopics());
+            if (isIdle(ends.equals(before)) || isRestoring()) {
+                progressNanos = System.nanoTime();
+            }
+        } catch (KafkaException e) {
+            // Without a broker there is no progress either.
+        }
+    }
+
+    private boolean isIdle(boolean inputRests) {
+        Manifest manifest = newest;
+        if (manifest != null
+                && lag() > 0
+                && inputRests
+                && System.nanoTime() - progressNanos > TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS)) {
+            // What is left may be only markers and aborted records.
+            try (Coverage coverage = new Coverage(cluster, ends)) {
+                covered = coverage.isMetBy(manifest.header()) ? ends : covered;
+            }
+        }
+        return manifest != null && lag() == 0;
+    }
+
+    private boolean isRestoring() {
+        long before = logEnd;
+        logEnd = log.end();
+        return before > 0 && logEnd > before;
+    }
+}
