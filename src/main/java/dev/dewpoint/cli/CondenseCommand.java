@@ -10,7 +10,6 @@ import dev.dewpoint.io.Progress;
 import dev.dewpoint.io.Timings;
 import dev.dewpoint.learn.MetapathStatistics;
 import dev.dewpoint.learn.TrainedEncoder;
-import dev.dewpoint.shard.EventBatch;
 import dev.dewpoint.shard.Peers;
 import dev.dewpoint.snapshot.Members;
 import dev.dewpoint.snapshot.Snapshot;
@@ -109,13 +108,7 @@ final class CondenseCommand extends BaseCommand {
                     .graph();
         }
         Condenser condenser = new Condenser(withEncoder(config, graph, progress), Peers.ALONE);
-        input.readEvents(
-                config.schema(),
-                () -> new EventBatch(1),
-                EventBatch::add,
-                batch -> condenser.apply(batch.take(0)),
-                badLines,
-                progress);
+        input.readBatches(config, condenser::apply, badLines, progress);
         Timings.ended("read");
         Snapshot snapshot = condenser.condenseAlone(badLines.skipped(), progress);
         output.write(snapshot, () -> new Members(condenser.members(true)), tensors -> {});

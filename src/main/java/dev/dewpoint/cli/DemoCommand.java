@@ -7,10 +7,9 @@ import dev.dewpoint.graph.Schema;
 import dev.dewpoint.input.EventWriter;
 import dev.dewpoint.io.ConfigRefusal;
 import dev.dewpoint.kafka.Cluster;
-import dev.dewpoint.kafka.EpochFollower;
 import dev.dewpoint.kafka.EventSender;
-import dev.dewpoint.snapshot.Epoch;
-import dev.dewpoint.snapshot.Replica;
+import dev.dewpoint.kafka.SnapshotReader;
+import dev.dewpoint.snapshot.Snapshot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,10 +50,19 @@ final class DemoCommand extends BaseCommand {
             description = "For the broker (default: 9092, or any free one if that is taken).")
     private @Nullable Integer kafkaPort;
 
+    @Option(
+            names = "--drift",
+            paramLabel = "SECONDS",
+            description = "Lets two classes trade their papers this often (default: never).")
+    private double driftSeconds = Double.POSITIVE_INFINITY;
+
     @Override
     void run() throws IOException {
         if (seconds != null && !(seconds >= 0)) {
             throw new ConfigRefusal("--seconds: expected a number that is not negative");
+        }
+        if (!(driftSeconds > 0)) {
+            throw new ConfigRefusal("--drift: expected a number of seconds above 0");
         }
         Schema schema = EvolvingGraph.schema(WIDTH);
         Config config = Encoders.loaded(
@@ -82,29 +90,26 @@ final class DemoCommand extends BaseCommand {
 
     private void show(Cluster cluster, CompletableFuture<Boolean> stop) {
         EventWriter writer = new EventWriter(cluster.config().schema());
-        Replica replica = new Replica();
+
         try (EventSender sender = new EventSender(cluster);
-                EpochFollower follower =
-                        new EpochFollower(cluster, cluster.topics().snapshots())) {
+                SnapshotReader reader = new SnapshotReader(cluster)) {
             EvolvingGraph graph = new EvolvingGraph(
                     cluster.config().condense().seed(),
                     WIDTH,
                     event -> sender.send(new EventSender.Keyed(writer.key(event), writer.value(event))));
             graph.grow(FIRST_PAPERS);
             long tickNanos = System.nanoTime();
+            long driftNanos = tickNanos;
+            Snapshot newest = null;
             for (int papers = FIRST_PAPERS; !stop.isDone(); ) {
-                Epoch epoch = follower.poll(Duration.ofMillis(50));
-                if (epoch != null) {
-                    replica.add(epoch);
-                    if (replica.snapshot().rowCount() > 0) {
-                        out().println(ResultTable.line(replica.snapshot()));
-                        stop.completeOnTimeout(
-                                true,
-                                seconds == null ? Long.MAX_VALUE : (long) (1000 * seconds),
-                                TimeUnit.MILLISECONDS);
-                    }
+                Snapshot snapshot = reader.next(Duration.ofMillis(50));
+                newest = snapshot == null ? newest : snapshot;
+                if (snapshot != null && snapshot.rowCount() > 0) {
+                    out().println(ResultTable.line(snapshot));
+                    stop.completeOnTimeout(
+                            true, seconds == null ? Long.MAX_VALUE : (long) (1000 * seconds), TimeUnit.MILLISECONDS);
                 }
-                if (replica.header() != null && System.nanoTime() - tickNanos > TICK_NANOS) {
+                if (newest != null && System.nanoTime() - tickNanos > TICK_NANOS) {
                     tickNanos = System.nanoTime();
                     int added = Math.min(100, MAX_PAPERS - papers);
                     papers += added;
@@ -112,11 +117,15 @@ final class DemoCommand extends BaseCommand {
                     graph.grow(added);
                     graph.churn(1000);
                 }
+                if ((System.nanoTime() - driftNanos) / 1e9 > driftSeconds) {
+                    driftNanos = System.nanoTime();
+                    graph.tradeClasses();
+                }
             }
-        }
-        stop.join();
-        if (replica.header() != null) {
-            ResultTable.print(replica.snapshot(), out());
+            stop.join();
+            if (newest != null) {
+                ResultTable.print(newest, out());
+            }
         }
     }
 }

@@ -4,7 +4,8 @@ import dev.dewpoint.config.Config;
 import dev.dewpoint.io.Timings;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.EmbeddedBroker;
-import dev.dewpoint.observe.StatusServer;
+import dev.dewpoint.observe.StatusRoutes;
+import dev.dewpoint.observe.WebServer;
 import dev.dewpoint.streams.Service;
 import java.io.Closeable;
 import java.io.IOException;
@@ -34,7 +35,7 @@ final class Deployment implements Closeable {
             boolean acceptMissing)
             throws IOException {
         try {
-            StatusServer status = own(new StatusServer(httpHost, httpPort));
+            WebServer status = own(new WebServer(httpHost, httpPort));
             String broker = bootstrap.isPresent()
                     ? bootstrap.get()
                     : own(new EmbeddedBroker(folder.resolve(BROKER_FOLDER), kafkaPort))
@@ -44,7 +45,8 @@ final class Deployment implements Closeable {
             Timings.ended("cluster");
             service = own(new Service(cluster, folder.resolve("streams"), acceptMissing));
             Timings.ended("service");
-            status.serve(service);
+            StatusRoutes.add(status, service);
+            status.start();
             address = status.address();
         } catch (IOException | RuntimeException e) {
             close();

@@ -11,7 +11,6 @@ import dev.dewpoint.io.ConfigRefusal;
 import dev.dewpoint.io.OutputFile;
 import dev.dewpoint.io.Tree;
 import dev.dewpoint.io.Version;
-import dev.dewpoint.learn.AccuracyPlot;
 import dev.dewpoint.learn.CondensedGraph.Training;
 import dev.dewpoint.learn.Contender;
 import dev.dewpoint.learn.Evaluation;
@@ -79,8 +78,14 @@ final class EvaluateCommand extends BaseCommand {
     @Option(names = "--json", paramLabel = "FILE", description = "Also writes the results as JSON.")
     private @Nullable Path jsonFile;
 
-    @Option(names = "--plot", paramLabel = "FILE", description = "Also plots accuracy against ratio, as SVG.")
+    @Option(
+            names = "--plot",
+            paramLabel = "FILE",
+            description = "Also plots accuracy against ratio or, with --follow, time, as SVG.")
     private @Nullable Path plotFile;
+
+    @Mixin
+    private FollowOptions following = new FollowOptions();
 
     @Mixin
     private TrainingOptions model = new TrainingOptions();
@@ -110,6 +115,18 @@ final class EvaluateCommand extends BaseCommand {
                 Stream.of(jsonFile, plotFile).filter(Objects::nonNull).toList(), read);
         if (plotFile != null && !plotFile.toString().toLowerCase(Locale.ROOT).endsWith(".svg")) {
             throw new ConfigRefusal("--plot: the plot is SVG, so its name must end in .svg");
+        }
+        if (following.isWanted()) {
+            if (snapshotFile != null
+                    || jsonFile != null
+                    || !ratios.isEmpty()
+                    || ablations
+                    || training == Training.METAPATHS) {
+                throw new ConfigRefusal(
+                        "--follow: takes the service's snapshots as they come, so no --snapshot, --ratios, --ablations, --json or metapaths");
+            }
+            following.run(overrides.over(inputs.asConfig()).resolve(), trainer, training, plotFile, out());
+            return;
         }
         try (ProgressDisplay progress = new ProgressDisplay(err())) {
             InputOptions.Loaded loaded = inputs.load(inputs.open(), inputs.source(overrides), badLines, progress);
@@ -230,16 +247,12 @@ final class EvaluateCommand extends BaseCommand {
                     "seeds", seeds,
                     "width", trainer.shape().width(),
                     "results", results.stream().map(Result::toMap).toList()));
-            try (OutputFile file = new OutputFile(jsonFile)) {
-                Channels.newOutputStream(file.channel()).write((Tree.toJson(report) + "\n").getBytes(UTF_8));
-                file.commit();
-            }
+            OutputFile.write(
+                    jsonFile,
+                    channel -> Channels.newOutputStream(channel).write((Tree.toJson(report) + "\n").getBytes(UTF_8)));
         }
         if (plotFile != null) {
-            try (OutputFile file = new OutputFile(plotFile)) {
-                AccuracyPlot.write(results, Channels.newOutputStream(file.channel()));
-                file.commit();
-            }
+            OutputFile.write(plotFile, channel -> Result.plot(results).write(Channels.newOutputStream(channel)));
         }
     }
 }

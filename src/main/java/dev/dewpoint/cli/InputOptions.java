@@ -2,7 +2,6 @@ package dev.dewpoint.cli;
 
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
-import dev.dewpoint.graph.Event;
 import dev.dewpoint.graph.WholeGraph;
 import dev.dewpoint.input.GraphBuilder;
 import dev.dewpoint.input.Input;
@@ -11,7 +10,6 @@ import dev.dewpoint.io.Progress;
 import dev.dewpoint.io.Refusal;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +36,11 @@ final class InputOptions {
         return overrides.over(configFile);
     }
 
+    /** For a command whose INPUT is the service's topics, so that the parameter is its config. */
+    Path asConfig() {
+        return Path.of(name);
+    }
+
     Input open() throws IOException {
         return new Input(name);
     }
@@ -57,14 +60,8 @@ final class InputOptions {
         }
         Config config = configForEvents(source);
         GraphBuilder builder = new GraphBuilder(config.schema());
-        input.readEvents(
-                config.schema(),
-                ArrayList<Event>::new,
-                List::add,
-                events -> events.forEach(builder::add),
-                badLines,
-                progress);
-        WholeGraph graph = builder.build();
+        input.readBatches(config, builder::apply, badLines, progress);
+        WholeGraph graph = builder.build().graph();
         return new Loaded(graph, config.withSchema(graph.schema()));
     }
 }

@@ -64,6 +64,7 @@ public final class Main {
         commands.put("snapshot", SnapshotCommand::new);
         commands.put("status", StatusCommand::new);
         commands.put("reset", ResetCommand::new);
+        commands.put("export", ExportCommand::new);
         commands.put("condense", CondenseCommand::new);
         commands.put("evaluate", EvaluateCommand::new);
         // Describing a command takes time, so only the one that is asked for is described.

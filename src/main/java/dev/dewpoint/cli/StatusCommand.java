@@ -4,7 +4,7 @@ import dev.dewpoint.config.Config;
 import dev.dewpoint.io.Tree;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.Coverage;
-import dev.dewpoint.kafka.EpochFollower;
+import dev.dewpoint.kafka.SnapshotReader;
 import dev.dewpoint.observe.StatusReport;
 import dev.dewpoint.snapshot.Figure;
 import dev.dewpoint.snapshot.Figures;
@@ -35,7 +35,7 @@ final class StatusCommand extends BaseCommand {
     void run() throws IOException {
         Config config = overrides.over(configFile).resolve();
         try (Cluster cluster = kafka.connect(config, KafkaOptions.PATIENCE)) {
-            Manifest newest = EpochFollower.newest(cluster);
+            Manifest newest = SnapshotReader.newest(cluster);
             Offsets ends = cluster.ends(cluster.inputTopics());
             long lag =
                     ends.beyond(newest == null ? Offsets.NONE : newest.header().offsets());

@@ -4,11 +4,13 @@ import dev.dewpoint.graph.Event;
 import dev.dewpoint.graph.Packed;
 import dev.dewpoint.graph.Schema;
 import dev.dewpoint.graph.Split;
+import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /**
  * A seeded citation graph that grows, loses nodes and drifts. Every node has a field, which shows faintly in its
@@ -28,6 +30,7 @@ public final class EvolvingGraph {
     private final int width;
     private final Consumer<Event> sink;
     private final double[][] centres;
+    private final int[] classOfField = IntStream.range(0, FIELDS).toArray();
 
     /** Per type, how many ids have been given out. A node's field is its id modulo {@link #FIELDS}. */
     private final int[] counts = {0, 0, FIELDS};
@@ -104,6 +107,16 @@ public final class EvolvingGraph {
         }
     }
 
+    /** Two fields trade their classes, and their papers are labelled anew. */
+    public void tradeClasses() {
+        int one = random.nextInt(FIELDS);
+        int other = (one + 1 + random.nextInt(FIELDS - 1)) % FIELDS;
+        IntArrays.swap(classOfField, one, other);
+        IntStream.range(0, counts[PAPER])
+                .filter(paper -> paper % FIELDS == one || paper % FIELDS == other)
+                .forEach(this::label);
+    }
+
     private void upsert(int type, int id) {
         float[] features = new float[width];
         for (int column = 0; column < width; column++) {
@@ -116,7 +129,7 @@ public final class EvolvingGraph {
     private void label(int paper) {
         double pick = random.nextDouble();
         Split split = pick < 0.8 ? Split.TRAIN : pick < 0.9 ? Split.VAL : Split.TEST;
-        sink.accept(new Event.Label(Integer.toString(paper), new int[] {paper % FIELDS}, split, false));
+        sink.accept(new Event.Label(Integer.toString(paper), new int[] {classOfField[paper % FIELDS]}, split, false));
     }
 
     private void addEdge(int relation) {

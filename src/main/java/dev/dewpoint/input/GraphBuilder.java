@@ -2,102 +2,102 @@ package dev.dewpoint.input;
 
 import dev.dewpoint.graph.Event;
 import dev.dewpoint.graph.FeatureRows;
-import dev.dewpoint.graph.IdentityCode;
-import dev.dewpoint.graph.Packed;
+import dev.dewpoint.graph.NamedGraph;
 import dev.dewpoint.graph.Schema;
 import dev.dewpoint.graph.Split;
 import dev.dewpoint.graph.WholeGraph;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
+import dev.dewpoint.shard.LocalGraph;
+import dev.dewpoint.shard.NodeTable;
+import dev.dewpoint.shard.Peers;
+import dev.dewpoint.shard.SortedRows;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Joins events into a whole graph, validation and test labels included. Nodes are numbered as they first came. */
+/** Joins events into a whole graph by the service's own logic, but with validation and test labels too. */
 public final class GraphBuilder {
+    /** So that the ids 0 to n come out as those rows, and the order of events does not matter. */
+    private static final Comparator<String> ID_ORDER =
+            Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
+
     private final Schema schema;
-    private final List<Map<String, float[]>> nodes = new ArrayList<>();
-    private final Set<Event.Edge> edges = new LinkedHashSet<>();
+    private final LocalGraph graph;
     private final Map<String, Event.Label> labels = new HashMap<>();
 
     public GraphBuilder(Schema schema) {
         this.schema = schema;
-        schema.types().forEach(type -> nodes.add(new LinkedHashMap<>()));
+        graph = new LocalGraph(
+                schema, Peers.ALONE, label -> labels.compute(label.id(), (id, old) -> label.delete() ? null : label));
     }
 
-    public void add(Event event) {
-        if (event instanceof Event.Node node) {
-            nodes.get(node.type()).compute(node.id(), (id, old) -> node.delete() ? null : node.features());
-        } else if (event instanceof Event.Edge edge && edge.delete()) {
-            edges.remove(new Event.Edge(edge.relation(), edge.src(), edge.dst(), edge.id(), false));
-        } else if (event instanceof Event.Edge edge) {
-            edges.add(edge);
-        } else if (event instanceof Event.Label label) {
-            labels.compute(label.id(), (id, old) -> label.delete() ? null : label);
-        }
+    /** Takes one batch of {@link EventBatch}. */
+    public void apply(byte[] batch) {
+        graph.apply(batch);
     }
 
-    /** Ids are lost in the numbering, so a type without features has its identity codes as features in the result. */
-    public WholeGraph build() {
-        for (Event.Edge edge : edges) {
-            nameImplicit(schema.relations().get(edge.relation()).from(), edge.src());
-            nameImplicit(schema.relations().get(edge.relation()).to(), edge.dst());
-        }
-        List<Map<String, Integer>> numbers = new ArrayList<>();
+    /** The graph so far. More events may follow, and do not change it. */
+    public NamedGraph build() {
+        graph.settle();
+        graph.endRound();
+        graph.releaseUnused((type, slot) -> {});
+        List<List<String>> ids = new ArrayList<>();
+        List<int[]> numbers = new ArrayList<>();
         List<FeatureRows> features = new ArrayList<>();
-        for (int type = 0; type < nodes.size(); type++) {
-            List<String> ids = List.copyOf(nodes.get(type).keySet());
-            numbers.add(IntStream.range(0, ids.size()).boxed().collect(Collectors.toMap(ids::get, number -> number)));
+        for (int type = 0; type < graph.typeCount(); type++) {
+            NodeTable nodes = graph.nodes(type);
+            String[] sorted = nodes.present().stream().mapToObj(nodes::id).toArray(String[]::new);
+            Arrays.parallelSort(sorted, ID_ORDER);
+            int[] slots = Arrays.stream(sorted).mapToInt(nodes::find).toArray();
+            int[] rows = new int[nodes.size()];
+            Arrays.fill(rows, -1);
+            IntStream.range(0, slots.length).forEach(row -> rows[slots[row]] = row);
+            ids.add(List.of(sorted));
+            numbers.add(rows);
             features.add(
-                    schema.type(type).featureless()
-                            ? new FeatureRows(ids.size(), row -> IdentityCode.of(ids.get(row)))
-                            : FeatureRows.of(List.copyOf(nodes.get(type).values())));
+                    nodes.type().featureless()
+                            ? FeatureRows.featureless(slots.length)
+                            : FeatureRows.of(Arrays.stream(slots)
+                                    .mapToObj(nodes::features)
+                                    .toList()));
         }
-        List<List<IntArrayList>> ends = schema.relations().stream()
-                .map(relation -> List.of(new IntArrayList(), new IntArrayList()))
+        List<WholeGraph.Edges> edges = schema.directions().stream()
+                .filter(direction -> !direction.reversed())
+                .map(direction ->
+                        edges(graph.sources(direction), numbers.get(direction.from()), numbers.get(direction.to())))
                 .toList();
-        for (Event.Edge edge : edges) {
-            Integer src =
-                    numbers.get(schema.relations().get(edge.relation()).from()).get(edge.src());
-            Integer dst =
-                    numbers.get(schema.relations().get(edge.relation()).to()).get(edge.dst());
-            if (src != null && dst != null) {
-                ends.get(edge.relation()).get(0).add(src.intValue());
-                ends.get(edge.relation()).get(1).add(dst.intValue());
-            }
-        }
-        int[][] classes = new int[nodes.get(schema.target()).size()][0];
-        @Nullable Split[] splits = new Split[classes.length];
-        numbers.get(schema.target()).forEach((id, number) -> {
-            Event.Label label = labels.get(id);
+        List<String> targets = ids.get(schema.target());
+        int[][] classes = new int[targets.size()][0];
+        @Nullable Split[] splits = new Split[targets.size()];
+        for (int row = 0; row < splits.length; row++) {
+            Event.Label label = labels.get(targets.get(row));
             if (label != null) {
-                classes[number] = label.classes();
-                splits[number] = label.split();
+                classes[row] = label.classes();
+                splits[row] = label.split();
             }
-        });
-        List<Schema.NodeType> types = schema.types().stream()
-                .map(type -> new Schema.NodeType(type.name(), type.width(), false))
-                .toList();
-        return new WholeGraph(
-                new Schema(types, schema.relations(), schema.target(), schema.classes(), schema.multilabel()),
-                features,
-                ends.stream()
-                        .map(pair -> new WholeGraph.Edges(
-                                pair.get(0).toIntArray(), pair.get(1).toIntArray()))
-                        .toList(),
-                classes,
-                splits);
+        }
+        return NamedGraph.of(new WholeGraph(schema, features, edges, classes, splits), ids);
     }
 
-    private void nameImplicit(int type, String id) {
-        if (schema.type(type).implicit()) {
-            nodes.get(type).putIfAbsent(id, Packed.EMPTY);
+    /** By destination and then source. */
+    private static WholeGraph.Edges edges(SortedRows lists, int[] srcRows, int[] dstRows) {
+        LongArrayList pairs = new LongArrayList((int) lists.entries());
+        for (int dst = 0; dst < dstRows.length; dst++) {
+            for (int at = lists.start(dst), end = at + lists.size(dst); at < end && dstRows[dst] >= 0; at++) {
+                if (srcRows[lists.pool()[at]] >= 0) {
+                    pairs.add((long) dstRows[dst] << 32 | srcRows[lists.pool()[at]]);
+                }
+            }
         }
+        LongArrays.parallelRadixSort(pairs.elements(), 0, pairs.size());
+        return new WholeGraph.Edges(
+                pairs.longStream().mapToInt(pair -> (int) pair).toArray(),
+                pairs.longStream().mapToInt(pair -> (int) (pair >> 32)).toArray());
     }
 }

@@ -159,7 +159,16 @@ final class GraphFileReader {
         }
         int from = SchemaTree.typeIndex(new Tree(tensor, parts[0]), typeNames);
         relations.add(new Schema.Relation(
-                name, from, SchemaTree.typeIndex(new Tree(tensor, parts[2]), typeNames), !reversed));
+                name,
+                from,
+                SchemaTree.typeIndex(new Tree(tensor, parts[2]), typeNames),
+                !reversed
+                        && metadata.get("settings")
+                                .get("relations")
+                                .get(name)
+                                .get("reverse")
+                                .or(true)
+                                .flag()));
         return true;
     }
 

@@ -1,11 +1,13 @@
 package dev.dewpoint.input;
 
+import dev.dewpoint.config.Config;
 import dev.dewpoint.graph.Event;
 import dev.dewpoint.graph.Schema;
 import dev.dewpoint.graph.WholeGraph;
 import dev.dewpoint.io.ConfigRefusal;
 import dev.dewpoint.io.Progress;
 import dev.dewpoint.io.Refusal;
+import dev.dewpoint.shard.EventBatch;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -61,6 +63,18 @@ public final class Input {
         } catch (Refusal e) {
             throw e.at(name);
         }
+    }
+
+    /** For events: gives them in order, as batches for a graph of one shard. */
+    public void readBatches(Config config, Consumer<byte[]> sink, Consumer<Refusal> badLines, Progress progress)
+            throws IOException {
+        readEvents(
+                config.schema(),
+                () -> new EventBatch(1),
+                EventBatch::add,
+                batch -> sink.accept(batch.take(0)),
+                badLines,
+                progress);
     }
 
     /** For events: each block of them is added to a collection of its own, which {@code results} then gets, in order. */

@@ -32,6 +32,17 @@ public final class OutputFile implements Closeable {
         partial.toFile().deleteOnExit();
     }
 
+    public interface Content {
+        void writeTo(WritableByteChannel channel) throws IOException;
+    }
+
+    public static void write(Path target, Content content) throws IOException {
+        try (OutputFile file = new OutputFile(target)) {
+            content.writeTo(file.channel());
+            file.commit();
+        }
+    }
+
     public WritableByteChannel channel() {
         return channel;
     }

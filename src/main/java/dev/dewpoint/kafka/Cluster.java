@@ -92,7 +92,7 @@ public final class Cluster implements AutoCloseable {
     public KafkaConsumer<byte[], byte[]> consumer() {
         Map<String, Object> settings = settings(
                 "consumer.",
-                Map.of("max.partition.fetch.bytes", 8 << 20, "receive.buffer.bytes", -1),
+                Map.of("max.poll.records", 20_000, "max.partition.fetch.bytes", 8 << 20, "receive.buffer.bytes", -1),
                 Map.of(
                         "isolation.level",
                         "read_committed",

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dewpoint.snapshot.Epoch;
 import dev.dewpoint.snapshot.EpochAssembler;
-import dev.dewpoint.snapshot.Manifest;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +20,7 @@ public final class EpochFollower implements AutoCloseable {
     private final TopicPartition partition;
     private final EpochAssembler assembler = new EpochAssembler();
     private final Deque<Epoch> ready = new ArrayDeque<>();
+    private boolean empty;
 
     public EpochFollower(Cluster cluster, String topic) {
         consumer = cluster.consumer();
@@ -27,25 +28,12 @@ public final class EpochFollower implements AutoCloseable {
         consumer.assign(List.of(partition));
     }
 
-    /** Of the newest epoch that is committed now; null where there is none. */
-    public static @Nullable Manifest newest(Cluster cluster) {
-        String topic = cluster.topics().snapshots();
-        long end = cluster.ends(List.of(topic)).sum();
-        Manifest newest = null;
-        try (EpochFollower follower = new EpochFollower(cluster, topic)) {
-            for (boolean done = end == 0; !done; ) {
-                Epoch epoch = follower.poll(Duration.ofMillis(100));
-                newest = epoch == null ? newest : epoch.manifest();
-                done = follower.isCurrent() || (epoch != null && epoch.firstOffset() >= end);
-            }
-        }
-        return newest;
-    }
-
     /** The next epoch, or null if the records that came within {@code patience} complete none. */
     public @Nullable Epoch poll(Duration patience) {
         if (ready.isEmpty()) {
-            for (ConsumerRecord<byte[], byte[]> record : consumer.poll(patience)) {
+            ConsumerRecords<byte[], byte[]> records = consumer.poll(patience);
+            empty = records.isEmpty();
+            for (ConsumerRecord<byte[], byte[]> record : records) {
                 Epoch epoch = assembler.accept(new String(record.key(), UTF_8), record.value(), record.offset());
                 if (epoch != null) {
                     ready.add(epoch);
@@ -55,9 +43,17 @@ public final class EpochFollower implements AutoCloseable {
         return ready.poll();
     }
 
-    /** Whether every epoch that was committed when the broker last answered has been given. */
-    public boolean isCurrent() {
-        return ready.isEmpty() && consumer.currentLag(partition).orElse(1) <= 0;
+    /** The next of the epochs that have come already, or null. */
+    @Nullable
+    Epoch take() {
+        return ready.poll();
+    }
+
+    /** Whether it has read up to {@code end}, or to a transaction before it that is still open. */
+    public boolean hasReached(long end) {
+        return ready.isEmpty()
+                && (consumer.position(partition) >= end
+                        || (empty && consumer.currentLag(partition).orElse(1) <= 0));
     }
 
     @Override

@@ -51,7 +51,7 @@ public final class InputGuard {
                     + "dewpoint reset, to rebuild the state from what it holds now");
         }
         // The broker may have forgotten the offsets of an idle service, which its last snapshot still has.
-        Manifest newest = read.covers(starts) ? null : EpochFollower.newest(cluster);
+        Manifest newest = read.covers(starts) ? null : SnapshotReader.newest(cluster);
         check(starts, newest == null ? read : read.max(newest.header().offsets()));
     }
 

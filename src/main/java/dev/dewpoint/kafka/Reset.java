@@ -45,7 +45,7 @@ public final class Reset {
         awaitNoMembers();
         ControlLog log = new ControlLog(cluster);
         ControlLog.Entry before = log.latest();
-        Manifest newest = EpochFollower.newest(cluster);
+        Manifest newest = SnapshotReader.newest(cluster);
         long epochs = Math.max(
                 before.epochsBefore(), newest == null ? 0 : newest.header().epoch());
         ControlLog.Entry begun = log.replace(ControlLog.Entry.withoutState(before.offset(), true, epochs));

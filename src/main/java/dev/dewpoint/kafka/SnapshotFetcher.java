@@ -4,11 +4,11 @@ import dev.dewpoint.io.Progress;
 import dev.dewpoint.io.Refusal;
 import dev.dewpoint.snapshot.Epoch;
 import dev.dewpoint.snapshot.Header;
+import dev.dewpoint.snapshot.Manifest;
 import dev.dewpoint.snapshot.Members;
 import dev.dewpoint.snapshot.Replica;
 import dev.dewpoint.snapshot.Snapshot;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
 /** Gets one snapshot from a service's topics, and its members if wanted, within a time limit. */
@@ -29,18 +29,12 @@ public final class SnapshotFetcher {
         String topic = cluster.topics().snapshots();
         try (Coverage coverage = new Coverage(cluster, cluster.ends(cluster.inputTopics()))) {
             awaitTopic(topic);
-            long end = cluster.ends(List.of(topic)).sum();
-            Replica replica = new Replica();
-            try (EpochFollower follower = new EpochFollower(cluster, topic)) {
+            try (SnapshotReader reader = new SnapshotReader(cluster)) {
                 while (true) {
-                    Epoch epoch = follower.poll(POLL);
-                    if (epoch != null) {
-                        replica.add(epoch);
-                    }
-                    Header header = replica.header();
-                    boolean newest = follower.isCurrent() || (epoch != null && epoch.firstOffset() >= end);
-                    if (header != null && newest && (!caughtUp || coverage.isMetBy(header))) {
-                        return replica.snapshot();
+                    Manifest manifest = reader.catchUp(POLL);
+                    Header header = manifest == null ? null : manifest.header();
+                    if (header != null && reader.isCurrent() && (!caughtUp || coverage.isMetBy(header))) {
+                        return reader.snapshot();
                     }
                     if (header != null && caughtUp) {
                         coverage.report(header, progress);

@@ -1,8 +1,9 @@
 package dev.dewpoint.learn;
 
 import dev.dewpoint.io.MemoryLimits;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.bytedeco.javacpp.FloatPointer;
 import org.nd4j.linalg.api.buffer.DataType;
@@ -20,8 +21,7 @@ final class Blas implements AutoCloseable {
     /** Of all models together. */
     private static final AtomicLong BYTES = new AtomicLong();
 
-    private long bytes;
-    private final List<INDArray> owned = new ArrayList<>();
+    private final Set<INDArray> owned = Collections.newSetFromMap(new java.util.IdentityHashMap<>());
 
     /** A row-major matrix, which BLAS sees as its column-major transpose. */
     record Matrix(INDArray array, FloatPointer data) {
@@ -44,10 +44,10 @@ final class Blas implements AutoCloseable {
 
     Matrix matrix(int rows, int columns) {
         long size = (long) Float.BYTES * rows * columns;
-        bytes += size;
-        if (BYTES.addAndGet(size) > MemoryLimits.nd4jBytes()) {
+        if (BYTES.get() + size > MemoryLimits.nd4jBytes()) {
             throw MemoryLimits.outgrown("the model");
         }
+        BYTES.addAndGet(size);
         INDArray array = Nd4j.create(DataType.FLOAT, new long[] {columns, rows}, 'f');
         owned.add(array);
         return new Matrix(array, new FloatPointer(array.data().addressPointer()).capacity(array.length()));
@@ -55,8 +55,16 @@ final class Blas implements AutoCloseable {
 
     @Override
     public void close() {
-        owned.forEach(INDArray::close);
-        BYTES.addAndGet(-bytes);
-        bytes = 0;
+        List.copyOf(owned).forEach(this::free);
+    }
+
+    void free(Matrix matrix) {
+        free(matrix.array());
+    }
+
+    private void free(INDArray array) {
+        owned.remove(array);
+        BYTES.addAndGet(-Float.BYTES * array.length());
+        array.close();
     }
 }

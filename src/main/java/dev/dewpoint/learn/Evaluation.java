@@ -133,7 +133,7 @@ public final class Evaluation {
         }
     }
 
-    private static List<Batch> batches(WholeGraph graph, MeanGraph means, Split split) {
+    static List<Batch> batches(WholeGraph graph, MeanGraph means, Split split) {
         int[] nodes = nodes(graph, split);
         int classes = graph.schema().classes().size();
         return means.batches(

@@ -4,11 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** {@code input x weights + bias}. */
 final class Linear implements Layer {
+    /** A model that scores a growing graph would otherwise keep buffers for every size that it has had. */
+    private static final int MAX_BATCH_SIZES = 4;
+
     private final Blas blas;
     private final int inputs;
     private final int outputs;
@@ -50,6 +54,10 @@ final class Linear implements Layer {
     @Override
     public float[] forward(float[] input) {
         int rows = input.length / inputs;
+        if (buffersByRows.size() == MAX_BATCH_SIZES && !buffersByRows.containsKey(rows)) {
+            buffersByRows.values().forEach(old -> List.of(old.input, old.output).forEach(blas::free));
+            buffersByRows.clear();
+        }
         Buffers buffers = buffersByRows.computeIfAbsent(rows, Buffers::new);
         if (buffers.source != input) {
             buffers.input.set(input);

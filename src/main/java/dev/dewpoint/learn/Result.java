@@ -1,7 +1,9 @@
 package dev.dewpoint.learn;
 
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /** The trials of one way to train at one ratio, over the seeds. The whole graph's ratio is 1. */
@@ -15,6 +17,28 @@ public record Result(String method, double ratio, List<Evaluation.Trial> trials,
     public double spread(java.util.function.ToDoubleFunction<Evaluation.Trial> value) {
         double mean = mean(value);
         return Math.sqrt(mean(trial -> Math.pow(value.applyAsDouble(trial) - mean, 2)));
+    }
+
+    /** Micro-F1 against the ratio, with a line for each method and a level one for the whole graph. */
+    public static LinePlot plot(List<Result> results) {
+        double[] ratios = results.stream()
+                .filter(result -> !result.method.equals(Evaluation.WHOLE_GRAPH))
+                .mapToDouble(Result::ratio)
+                .distinct()
+                .sorted()
+                .toArray();
+        LinePlot plot = new LinePlot("Ratio");
+        Arrays.stream(ratios)
+                .forEach(ratio -> plot.tick(Math.log(ratio), String.format(Locale.ROOT, "%.3g%%", 100 * ratio)));
+        for (Result result : results) {
+            for (double ratio : result.method.equals(Evaluation.WHOLE_GRAPH) ? ratios : new double[] {result.ratio}) {
+                plot.add(
+                        result.method,
+                        Math.log(ratio),
+                        result.mean(trial -> trial.score().micro()));
+            }
+        }
+        return plot;
     }
 
     /** The figures by their names in the JSON report. */

@@ -91,10 +91,7 @@ public final class TrainedEncoder implements Encoder {
                 "width", shape.width(),
                 "task_layers", shape.taskLayers(),
                 "residual", shape.residual()));
-        try (OutputFile output = new OutputFile(file)) {
-            out.write(Map.of(METADATA_KEY, Tree.toJson(about)), output.channel());
-            output.commit();
-        }
+        OutputFile.write(file, channel -> out.write(Map.of(METADATA_KEY, Tree.toJson(about)), channel));
     }
 
     @Override

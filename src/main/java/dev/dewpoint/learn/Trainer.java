@@ -9,6 +9,16 @@ import java.util.function.Function;
 public record Trainer(SeHgnn.Shape shape, int epochs, int patience) {
     private static final float RATE = 0.001f;
 
+    /** Without validation nodes, so that they can give a fair score afterwards: keeps the last epoch. */
+    SeHgnn trainBlind(Function<SplittableRandom, List<Batch>> examples, List<Integer> widths, Loss loss, long seed) {
+        SeHgnn model = new SeHgnn(widths, loss.classes(), shape, seed);
+        SplittableRandom random = new SplittableRandom(Seeds.mix(seed, "draws"));
+        for (int epoch = 0; epoch < epochs && !Thread.currentThread().isInterrupted(); epoch++) {
+            learn(model, examples.apply(random), loss);
+        }
+        return model;
+    }
+
     /** {@code examples} is asked once for each epoch. */
     SeHgnn train(Function<SplittableRandom, List<Batch>> examples, List<Batch> validation, Loss loss, long seed) {
         SeHgnn model = new SeHgnn(validation.get(0).widths(), loss.classes(), shape, seed);
@@ -16,12 +26,7 @@ public record Trainer(SeHgnn.Shape shape, int epochs, int patience) {
         model.parameters().forEach(Parameter::keep);
         Score top = new Score(-1, -1, 0);
         for (int epoch = 0, best = 0; epoch < epochs && epoch - best <= patience; epoch++) {
-            for (Batch batch : examples.apply(random)) {
-                float[] logits = model.logits(batch, true);
-                loss.toGradient(logits, batch.targets());
-                model.backward(logits);
-                model.parameters().forEach(parameter -> parameter.step(RATE));
-            }
+            learn(model, examples.apply(random), loss);
             Score score = Score.of(model, validation, loss);
             if (score.micro() > top.micro() || (score.micro() == top.micro() && score.loss() < top.loss())) {
                 top = score;
@@ -31,5 +36,14 @@ public record Trainer(SeHgnn.Shape shape, int epochs, int patience) {
         }
         model.parameters().forEach(Parameter::returnToKept);
         return model;
+    }
+
+    private static void learn(SeHgnn model, List<Batch> batches, Loss loss) {
+        for (Batch batch : batches) {
+            float[] logits = model.logits(batch, true);
+            loss.toGradient(logits, batch.targets());
+            model.backward(logits);
+            model.parameters().forEach(parameter -> parameter.step(RATE));
+        }
     }
 }

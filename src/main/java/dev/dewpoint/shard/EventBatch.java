@@ -33,11 +33,9 @@ public final class EventBatch {
                 addEdge(dstOwner, edge);
             }
         } else if (event instanceof Event.Label label) {
-            // Any other label only ends a training one, so shards never see its class.
-            boolean trains = !label.delete() && label.split() == Split.TRAIN;
-            head(ownerOf(label.id()), LABEL, 0, !trains)
+            head(ownerOf(label.id()), LABEL, label.split().ordinal(), label.delete())
                     .text(label.id())
-                    .indices(trains ? label.classes() : new int[0]);
+                    .indices(label.classes());
         }
     }
 
@@ -54,7 +52,7 @@ public final class EventBatch {
             switch (head >> 1 & 3) {
                 case NODE -> graph.setNode(head >> 3, id, in.floats(), exists);
                 case EDGE -> graph.setEdge(head >> 3, id, in.text(), in.unsigned(), exists);
-                default -> graph.setLabel(id, in.indices(), exists);
+                default -> graph.setLabel(new Event.Label(id, in.indices(), Split.values()[head >> 3], !exists));
             }
         }
     }

@@ -1,5 +1,6 @@
 package dev.dewpoint.shard;
 
+import dev.dewpoint.graph.Event;
 import dev.dewpoint.graph.Packed;
 import dev.dewpoint.graph.Schema;
 import dev.dewpoint.graph.Split;
@@ -10,6 +11,7 @@ import dev.dewpoint.store.Table;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -20,6 +22,7 @@ public final class LocalGraph {
 
     private final Schema schema;
     private final Peers peers;
+    private final Consumer<Event.Label> labels;
     private final List<NodeTable> nodes;
     private final List<EdgeTable> edges;
     private final List<Schema.Direction> directions;
@@ -38,6 +41,12 @@ public final class LocalGraph {
     }
 
     public LocalGraph(Schema schema, Peers peers) {
+        this(schema, peers, label -> {});
+    }
+
+    /** {@code labels} also gets those of validation and test nodes, which are not kept here. */
+    public LocalGraph(Schema schema, Peers peers, Consumer<Event.Label> labels) {
+        this.labels = labels;
         this.schema = schema;
         this.peers = peers;
         nodes = schema.types().stream()
@@ -224,10 +233,13 @@ public final class LocalGraph {
         }
     }
 
-    void setLabel(String id, int[] classes, boolean exists) {
-        int slot = slot(schema.target(), id, exists);
+    void setLabel(Event.Label label) {
+        labels.accept(label);
+        // Any other label only ends a training one.
+        boolean trains = !label.delete() && label.split() == Split.TRAIN;
+        int slot = slot(schema.target(), label.id(), trains);
         if (slot >= 0) {
-            nodes(schema.target()).setLabel(slot, exists ? classes : null);
+            nodes(schema.target()).setLabel(slot, trains ? label.classes() : null);
         }
     }
 

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** Which row of a snapshot stands for each node: a base, and the moves since. */
@@ -57,6 +58,10 @@ public final class Members {
         List<String> types = snapshot.schema().typeNames();
         List<int[]> numbers =
                 IntStream.range(0, types.size()).mapToObj(snapshot::rowNumbers).toList();
+        writeCsv(types, sink -> forEach((type, id, row) -> sink.visit(type, id, numbers.get(type)[row])), channel);
+    }
+
+    static void writeCsv(List<String> types, Consumer<Visitor> lines, WritableByteChannel channel) throws IOException {
         CsvGenerator csv = new CsvFactory().createGenerator(Channels.newOutputStream(channel));
         csv.setSchema(CsvSchema.builder()
                 .addColumn("type")
@@ -64,12 +69,12 @@ public final class Members {
                 .addNumberColumn("row")
                 .build()
                 .withHeader());
-        forEach((type, id, row) -> {
+        lines.accept((type, id, row) -> {
             try {
                 csv.writeStartArray();
                 csv.writeString(types.get(type));
                 csv.writeString(id);
-                csv.writeNumber(numbers.get(type)[row]);
+                csv.writeNumber(row);
                 csv.writeEndArray();
             } catch (IOException e) {
                 throw new UncheckedIOException(e);

@@ -4,10 +4,17 @@ import dev.dewpoint.config.Method;
 import dev.dewpoint.graph.IdentityCode;
 import dev.dewpoint.graph.Packed;
 import dev.dewpoint.graph.Schema;
+import dev.dewpoint.io.Refusal;
 import dev.dewpoint.io.Tree;
 import dev.dewpoint.tensor.Dtype;
+import dev.dewpoint.tensor.TensorReader;
 import dev.dewpoint.tensor.TensorWriter;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.channels.WritableByteChannel;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,11 +45,12 @@ public final class SnapshotFile {
         extras.accept(file.tensors);
         IntStream.range(0, file.schema.types().size()).forEach(file::addRows);
         IntStream.range(0, file.schema.publishedDirections().size()).forEach(file::addEdges);
-        file.tensors.write(Map.of(METADATA_KEY, Tree.toJson(file.metadata())), channel);
+        file.tensors.write(Map.of(METADATA_KEY, Tree.toJson(metadata(snapshot.header()))), channel);
     }
 
-    private Map<String, Object> metadata() {
-        Map<String, Object> metadata = snapshot.header().toMap();
+    static Map<String, Object> metadata(Header header) {
+        Schema schema = header.schema();
+        Map<String, Object> metadata = header.toMap();
         metadata.put("target", schema.targetName());
         metadata.put("classes", schema.classes());
         metadata.put("multilabel", schema.multilabel());
@@ -51,6 +59,21 @@ public final class SnapshotFile {
                 .forEach(type -> encodings.put(type.name(), type.featureless() ? IdentityCode.ENCODING : "features"));
         metadata.put("encodings", encodings);
         return metadata;
+    }
+
+    public static byte[] toBytes(Snapshot snapshot) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        write(snapshot, tensors -> {}, Channels.newChannel(bytes));
+        return bytes.toByteArray();
+    }
+
+    public static Header readHeader(Path path) throws IOException {
+        try (FileChannel channel = FileChannel.open(path)) {
+            return Header.read(Tree.parseJson(
+                    TensorReader.of(channel).metadata().get(METADATA_KEY).text()));
+        } catch (Refusal e) {
+            throw e.at(path);
+        }
     }
 
     private void addRows(int type) {

@@ -1,5 +1,6 @@
 package dev.dewpoint.streams;
 
+import dev.dewpoint.io.Slice;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -14,9 +15,8 @@ import org.jspecify.annotations.Nullable;
 record Bundle(long nextOffset, boolean backlog, long firstMillis, byte[] bytes) {
     private static final int HEADER_BYTES = 2 * Long.BYTES + 1;
 
-    /** A missing key or value has the length -1. */
     interface Visitor {
-        void visit(long offset, byte[] bytes, int keyFrom, int keyLength, int valueFrom, int valueLength);
+        void visit(long offset, @Nullable Slice key, @Nullable Slice value);
     }
 
     static byte[] encode(List<ConsumerRecord<byte[], byte[]>> records, boolean backlog) {
@@ -42,18 +42,17 @@ record Bundle(long nextOffset, boolean backlog, long firstMillis, byte[] bytes) 
     void forEach(Visitor visitor) {
         ByteBuffer records = ByteBuffer.wrap(bytes).position(HEADER_BYTES);
         while (records.hasRemaining()) {
-            long offset = records.getLong();
-            int keyLength = records.getInt();
-            int keyFrom = skip(records, keyLength);
-            int valueLength = records.getInt();
-            visitor.visit(offset, bytes, keyFrom, keyLength, skip(records, valueLength), valueLength);
+            visitor.visit(records.getLong(), field(records), field(records));
         }
     }
 
-    private static int skip(ByteBuffer records, int length) {
-        int from = records.position();
-        records.position(from + Math.max(0, length));
-        return from;
+    private @Nullable Slice field(ByteBuffer records) {
+        int length = records.getInt();
+        if (length < 0) {
+            return null;
+        }
+        records.position(records.position() + length);
+        return new Slice(bytes, records.position() - length, length);
     }
 
     private static int sizeOf(byte @Nullable [] field) {

@@ -4,8 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dewpoint.config.Config;
 import dev.dewpoint.epoch.Message;
-import dev.dewpoint.input.EventParser;
+import dev.dewpoint.input.RecordParser;
 import dev.dewpoint.io.Refusal;
+import dev.dewpoint.io.Slice;
 import dev.dewpoint.io.Tree;
 import dev.dewpoint.shard.EventBatch;
 import dev.dewpoint.snapshot.Figure;
@@ -25,7 +26,7 @@ final class IngestProcessor implements Processor<byte[], byte[], byte[], byte[]>
 
     private final Config config;
 
-    private final EventParser parser;
+    private final RecordParser parser;
     private final EventBatch batch;
     private ProcessorContext<byte[], byte[]> context;
     private Offsets.Partition partition;
@@ -34,7 +35,7 @@ final class IngestProcessor implements Processor<byte[], byte[], byte[], byte[]>
     IngestProcessor(Config config) {
         this.config = config;
 
-        parser = new EventParser(config.schema());
+        parser = new RecordParser(config);
         batch = new EventBatch(config.partitions());
     }
 
@@ -67,12 +68,9 @@ final class IngestProcessor implements Processor<byte[], byte[], byte[], byte[]>
         }
     }
 
-    private void ingest(long offset, byte[] bytes, int keyFrom, int keyLength, int valueFrom, int valueLength) {
+    private void ingest(long offset, @Nullable Slice key, @Nullable Slice value) {
         try {
-            batch.add(
-                    valueLength < 0
-                            ? parser.parseTombstone(bytes, keyFrom, Math.max(0, keyLength))
-                            : parser.parse(bytes, valueFrom, valueLength));
+            batch.add(parser.parse(partition.topic(), key, value));
             counts.add(Figure.EVENTS, parser.lastKind(), 1);
         } catch (Refusal refusal) {
             counts.add(Figure.REJECTIONS, parser.lastKind(), 1);
@@ -81,15 +79,17 @@ final class IngestProcessor implements Processor<byte[], byte[], byte[], byte[]>
             report.put("topic", partition.topic());
             report.put("partition", partition.number());
             report.put("offset", offset);
-            report.put("key", quote(bytes, keyFrom, keyLength));
-            report.put("value", quote(bytes, valueFrom, valueLength));
+            report.put("key", quote(key));
+            report.put("value", quote(value));
             context.forward(
                     new Record<byte[], byte[]>(null, Tree.toJson(report).getBytes(UTF_8), System.currentTimeMillis()),
                     ServiceTopology.REJECTED_OUT);
         }
     }
 
-    private static @Nullable String quote(byte[] bytes, int from, int length) {
-        return length < 0 ? null : new String(bytes, from, Math.min(length, MAX_QUOTED_BYTES), UTF_8);
+    private static @Nullable String quote(@Nullable Slice field) {
+        return field == null
+                ? null
+                : new String(field.bytes(), field.from(), Math.min(field.length(), MAX_QUOTED_BYTES), UTF_8);
     }
 }

@@ -16,6 +16,7 @@ import dev.dewpoint.io.ConfigRefusal;
 import dev.dewpoint.io.Tree;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.EpochFollower;
+import dev.dewpoint.kafka.SnapshotReader;
 import dev.dewpoint.kafka.TopicScan;
 import dev.dewpoint.snapshot.Epoch;
 import dev.dewpoint.snapshot.Offsets;
@@ -88,11 +89,11 @@ class LifecycleTest extends OnABroker {
                         new EpochFollower(cluster, cluster.topics().snapshots())) {
             assertThat(command("reset", cluster, "--dry-run").succeeds().out())
                     .contains("would", "keep the topic changing.events");
-            assertThat(EpochFollower.newest(cluster)).isNotNull();
-            await(() -> follower.poll(Duration.ofMillis(100)) == null && follower.isCurrent());
+            assertThat(SnapshotReader.newest(cluster)).isNotNull();
+            await(() -> follower.poll(Duration.ofMillis(100)) == null && follower.hasReached(Long.MAX_VALUE));
 
             command("reset", cluster).succeeds();
-            assertThat(EpochFollower.newest(cluster)).isNull();
+            assertThat(SnapshotReader.newest(cluster)).isNull();
             try (Deployment deployment = deploy(third)) {
                 checkSnapshot(deployment.cluster(), events);
                 Epoch next = null;

@@ -16,6 +16,7 @@ import dev.dewpoint.shard.Peers;
 import dev.dewpoint.snapshot.Members;
 import dev.dewpoint.snapshot.Row;
 import dev.dewpoint.snapshot.Snapshot;
+import dev.dewpoint.snapshot.SnapshotFile;
 import dev.dewpoint.tensor.Dtype;
 import dev.dewpoint.tensor.TensorReader;
 import dev.dewpoint.testing.NaiveGraph;
@@ -174,7 +175,7 @@ class CondenserTest {
     }
 
     private static byte[] condense(Config config, List<Event> events) {
-        return Promises.bytesOf(loaded(config, events).condenseAlone(0, Progress.NONE));
+        return SnapshotFile.toBytes(loaded(config, events).condenseAlone(0, Progress.NONE));
     }
 
     private static Condenser loaded(Config config, List<Event> events) {

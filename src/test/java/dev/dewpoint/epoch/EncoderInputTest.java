@@ -16,6 +16,7 @@ import dev.dewpoint.graph.Split;
 import dev.dewpoint.graph.WholeGraph;
 import dev.dewpoint.input.GraphBuilder;
 import dev.dewpoint.learn.MeanGraph;
+import dev.dewpoint.shard.EventBatch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -61,8 +62,10 @@ class EncoderInputTest {
         }
 
         GraphBuilder builder = new GraphBuilder(schema);
-        events.forEach(builder::add);
-        WholeGraph whole = builder.build();
+        EventBatch batch = new EventBatch(1);
+        events.forEach(batch::add);
+        builder.apply(batch.take(0));
+        WholeGraph whole = builder.build().graph();
         int[] training = IntStream.range(0, whole.splits().length)
                 .filter(node -> whole.splits()[node] == Split.TRAIN)
                 .toArray();

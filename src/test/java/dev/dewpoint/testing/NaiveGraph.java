@@ -55,6 +55,10 @@ public final class NaiveGraph {
         return edges;
     }
 
+    public Event.Label label(String id) {
+        return labels.get(id);
+    }
+
     /** Null unless it is a training node. */
     public int[] trainingClasses(Node node) {
         Event.Label label = node.type() == schema.target() ? labels.get(node.id()) : null;

@@ -58,7 +58,7 @@ public final class Promises {
         try {
             ByteArrayOutputStream csv = new ByteArrayOutputStream();
             members.writeCsv(snapshot, Channels.newChannel(csv));
-            check(graph, settings, bytesOf(snapshot), csv.toByteArray());
+            check(graph, settings, SnapshotFile.toBytes(snapshot), csv.toByteArray());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -75,12 +75,6 @@ public final class Promises {
         }
         IntStream.range(0, graph.schema().types().size()).forEach(promises::checkRows);
         graph.schema().publishedDirections().forEach(direction -> promises.checkEdges(direction, settings.method()));
-    }
-
-    public static byte[] bytesOf(Snapshot snapshot) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        SnapshotFile.write(snapshot, tensors -> {}, Channels.newChannel(bytes));
-        return bytes.toByteArray();
     }
 
     private void checkBudget(Config.Condense settings) {

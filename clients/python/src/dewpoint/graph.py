@@ -1,0 +1,103 @@
+"""A snapshot or a whole graph, as NumPy arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+if TYPE_CHECKING:
+    from torch_geometric.data import HeteroData
+
+FORMAT = 1
+REVERSE_PREFIX = "rev_"
+
+Relation = tuple[str, str, str]
+"""The source type, the name and the destination type."""
+
+Members = dict[str, dict[str, int]]
+"""Per type, the row of each node's id."""
+
+Floats = NDArray[np.float32]
+Integers = NDArray[np.int64]
+
+
+def check_format(metadata: dict[str, Any], place: object) -> None:
+    if metadata.get("format") != FORMAT:
+        raise ValueError(f"{place}: has the format {metadata.get('format')}, and this package reads {FORMAT}")
+
+
+@dataclass(repr=False)
+class Graph:
+    """The fields are the tensors of a graph file, by type or by relation.
+
+    Snapshots and whole graphs of one schema have the same types and relations, in the same order, so one model runs
+    on both. `x_std`, `size`, `degree` and `edge_count` are empty for a whole graph, and `ids` for a snapshot.
+    """
+
+    metadata: dict[str, Any]
+    x: dict[str, Floats]
+    y: Floats
+    masks: dict[str, NDArray[np.bool_]]
+    edge_index: dict[Relation, Integers]
+    edge_weight: dict[Relation, Floats]
+    x_std: dict[str, Floats] = field(default_factory=dict)
+    size: dict[str, Integers] = field(default_factory=dict)
+    degree: dict[Relation, Floats] = field(default_factory=dict)
+    edge_count: dict[Relation, Integers] = field(default_factory=dict)
+    ids: dict[str, list[str]] = field(default_factory=dict)
+    members: Members | None = None
+
+    @property
+    def target(self) -> str:
+        return str(self.metadata["target"])
+
+    @property
+    def classes(self) -> list[str]:
+        return list(self.metadata["classes"])
+
+    @property
+    def multilabel(self) -> bool:
+        return bool(self.metadata.get("multilabel", False))
+
+    @property
+    def epoch(self) -> int:
+        """Rises with every snapshot of a service; 0 for a whole graph."""
+        return int(self.metadata.get("epoch", 0))
+
+    @property
+    def lineage(self) -> str:
+        """Changes when the service is reset, after which its snapshots grow from an empty graph again."""
+        return str(self.metadata.get("lineage", ""))
+
+    def membership(self, node_type: str, ids: Sequence[str]) -> csr_array:
+        """A [rows, len(ids)] matrix, so that `matrix @ values` gives each row the mean over its members among `ids`."""
+        if self.members is None:
+            raise ValueError("this graph has no members; use load(path, members=CSV) or follow(..., members=True)")
+        row_of = self.members[node_type]
+        rows = np.fromiter((row_of.get(node, -1) for node in ids), np.int64, len(ids))
+        columns = np.flatnonzero(rows >= 0)
+        rows = rows[columns]
+        return csr_array((mean_weights(rows), (rows, columns)), shape=(len(self.x[node_type]), len(ids)))
+
+    def to_pyg(self) -> HeteroData:
+        """Shares the memory of the arrays. Weights sum to 1 per destination and relation, whatever the method."""
+        from dewpoint.pyg import to_pyg
+
+        return to_pyg(self)
+
+    def __repr__(self) -> str:
+        rows = {node_type: len(x) for node_type, x in self.x.items()}
+        return f"Graph(epoch={self.epoch}, rows={rows}, edges={sum(i.shape[1] for i in self.edge_index.values())})"
+
+
+def mean_weights(destinations: Integers, counts: NDArray[Any] | None = None) -> Floats:
+    """Each edge's share of all that lead to its destination."""
+    shares: Floats = ((1 if counts is None else counts) / np.bincount(destinations, counts)[destinations]).astype(
+        np.float32
+    )
+    return shares

@@ -1,0 +1,111 @@
+package dev.dewpoint.cli;
+
+import dev.dewpoint.config.Config;
+import dev.dewpoint.io.OutputFile;
+import dev.dewpoint.kafka.Cluster;
+import dev.dewpoint.learn.CondensedGraph;
+import dev.dewpoint.learn.LinePlot;
+import dev.dewpoint.learn.Retrainer;
+import dev.dewpoint.learn.Trainer;
+import dev.dewpoint.observe.Metrics;
+import dev.dewpoint.observe.WebServer;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.channels.Channels;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code evaluate --follow}. */
+final class FollowOptions {
+    private static final String LINE = "%8s %9s %9s %13s %8s%n";
+    private static final int TICKS = 5;
+
+    @Option(
+            names = "--follow",
+            description =
+                    "INPUT is a service's config. Retrains on its new snapshots, and scores the live graph's validation nodes.")
+    private boolean wanted;
+
+    @Option(
+            names = "--rounds",
+            paramLabel = "N",
+            description = "With --follow: stops after this many models. Otherwise it runs until Ctrl-C.")
+    private long rounds = Long.MAX_VALUE;
+
+    @Option(
+            names = "--http-port",
+            paramLabel = "N",
+            converter = Port.class,
+            description = "With --follow: for /metrics (default: 8081, or any free one if that is taken).")
+    private @Nullable Integer httpPort;
+
+    @Option(
+            names = "--http-host",
+            paramLabel = "HOST",
+            description = "With --follow: the address to answer on (default: ${DEFAULT-VALUE}).")
+    private String httpHost = "127.0.0.1";
+
+    @Mixin
+    private KafkaOptions kafka = new KafkaOptions();
+
+    boolean isWanted() {
+        return wanted;
+    }
+
+    void run(Config config, Trainer trainer, CondensedGraph.Training training, @Nullable Path plotFile, PrintWriter out)
+            throws IOException {
+        CompletableFuture<Boolean> stop = Lifetime.stopRequest();
+        LinePlot plot = new LinePlot("Seconds");
+        long start = System.nanoTime();
+        double seconds = 0;
+        try (WebServer server = new WebServer(httpHost, Port.orPreferred(httpPort, Port.HTTP + 1));
+                Cluster cluster = kafka.connect(config, KafkaOptions.PATIENCE);
+                LiveEvaluation evaluation = new LiveEvaluation(
+                        cluster,
+                        new Retrainer(trainer, training, config.condense().seed()),
+                        Metrics.serve(server, config.name()))) {
+            server.start();
+            out.println("Training on " + (training == CondensedGraph.Training.DRAW ? "fresh draws from " : "")
+                    + "each new snapshot, once there are training and validation labels. The score is also at "
+                    + server.address() + "/metrics");
+            out.printf(LINE, "epoch", "micro-F1", "macro-F1", "trained once", "train");
+            for (long done = 0; done < rounds && !stop.isDone(); ) {
+                LiveEvaluation.Round round = evaluation.next();
+                if (round != null) {
+                    done++;
+                    Retrainer.Scores scores = round.scores();
+                    out.printf(
+                            LINE,
+                            round.epoch(),
+                            fixed(scores.retrained().micro()),
+                            fixed(scores.retrained().macro()),
+                            fixed(scores.trainedOnce().micro()),
+                            fixed(scores.trainingSeconds()) + " s");
+                    if (plotFile != null) {
+                        seconds = (System.nanoTime() - start) / 1e9;
+                        plot.add(
+                                "retrained on fresh snapshots",
+                                seconds,
+                                scores.retrained().micro());
+                        plot.add("trained once", seconds, scores.trainedOnce().micro());
+                    }
+                }
+            }
+        }
+        if (plotFile != null) {
+            long step = 10 * (long) Math.ceil(seconds / TICKS / 10);
+            for (long tick = 0; tick < seconds; tick += step) {
+                plot.tick((double) tick, Long.toString(tick));
+            }
+            OutputFile.write(plotFile, channel -> plot.write(Channels.newOutputStream(channel)));
+        }
+    }
+
+    private static String fixed(double value) {
+        return String.format(Locale.ROOT, "%.1f", value);
+    }
+}
