@@ -21,6 +21,7 @@
     <javacpp.version>1.5.13</javacpp.version>
     <native.platform>linux-x86_64</native.platform>
     <test.sources>src/test/java</test.sources>
+    <optional.tests>**/DebeziumTest.java</optional.tests>
     <jmh.version>1.37</jmh.version>
   </properties>
 
@@ -73,8 +74,9 @@
       <version>0.10.2</version>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-csv</artifactId>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+      <version>4.2.0</version>
     </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
@@ -190,6 +192,9 @@
             <!-- Linking a concatenation at run time costs a short command more than it saves. -->
             <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
+          <testExcludes>
+            <testExclude>${optional.tests}</testExclude>
+          </testExcludes>
         </configuration>
       </plugin>
       <plugin>
@@ -285,6 +290,32 @@
             </executions>
           </plugin>
         </plugins>
+      </build>
+    </profile>
+
+    <!-- Adds a test with the Debezium engine, which needs PostgreSQL's server programs. -->
+    <profile>
+      <id>debezium</id>
+      <properties>
+        <optional.tests>none</optional.tests>
+        <debezium.version>3.7.1.Final</debezium.version>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>io.debezium</groupId>
+          <artifactId>debezium-embedded</artifactId>
+          <version>${debezium.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.debezium</groupId>
+          <artifactId>debezium-connector-postgres</artifactId>
+          <version>${debezium.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <directory>target/debezium</directory>
       </build>
     </profile>
 

@@ -25,6 +25,8 @@ class ArchitectureTest {
             "cluster",
             "summary",
             "epoch",
+            "text",
+            "table",
             "input",
             "demo",
             "observe",

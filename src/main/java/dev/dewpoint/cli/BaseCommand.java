@@ -10,7 +10,8 @@ import picocli.CommandLine.Option;
 
 /** What every command has: its streams, and the options that override the config. */
 abstract class BaseCommand implements Callable<Integer> {
-    static final String INPUT = "Events as JSON Lines (- is standard input), a graph file, or an HGB folder or zip.";
+    static final String INPUT =
+            "Events as JSON Lines (- is standard input), a table or a folder of them, a graph file, or a folder or zip of HGB, OGB or DGL.";
     static final String CONFIG = "The config, in YAML.";
 
     @Mixin

@@ -68,7 +68,12 @@ final class ExportCommand extends BaseCommand {
     @Mixin
     private BadLines badLines = new BadLines();
 
-    private record Export(Config config, NamedGraph graph, Offsets offsets, long rejected) {}
+    private record Export(
+            Config config,
+            NamedGraph graph,
+            Offsets offsets,
+            long rejected,
+            @Nullable Long watermark) {}
 
     @Override
     void run() throws IOException {
@@ -105,7 +110,12 @@ final class ExportCommand extends BaseCommand {
                 throw new Refusal("the topic " + cluster.topics().events() + " does not exist");
             }
             LiveGraph live = new LiveGraph(cluster, acceptMissing);
-            return new Export(config, live.at(until, progress), until, live.rejected());
+            return new Export(
+                    config,
+                    at == null ? live.upTo(until, progress) : live.asOf(at, progress),
+                    until,
+                    live.rejected(),
+                    at == null ? live.watermark() : at.watermark());
         }
     }
 
@@ -113,12 +123,12 @@ final class ExportCommand extends BaseCommand {
         if (input.carriesSchema()) {
             WholeGraph graph =
                     input.readGraph(carried -> source.resolve(carried).schema(), progress);
-            return new Export(source.resolve(graph.schema()), NamedGraph.of(graph), Offsets.NONE, 0);
+            return new Export(source.resolve(graph.schema()), NamedGraph.of(graph), Offsets.NONE, 0, null);
         }
         Config config = source.resolve();
-        GraphBuilder builder = new GraphBuilder(config.schema());
+        GraphBuilder builder = new GraphBuilder(config);
         input.readBatches(config, builder::apply, badLines, progress);
-        return new Export(config, builder.build(), Offsets.NONE, badLines.skipped());
+        return new Export(config, builder.build(null), Offsets.NONE, badLines.skipped(), builder.watermark());
     }
 
     private void write(Export export) throws IOException {
@@ -129,7 +139,14 @@ final class ExportCommand extends BaseCommand {
                 .forEach(name -> nodes.put(
                         name, (long) graph.features().get(nodes.size()).count()));
         Header header = new Header(
-                Version.CURRENT, export.config().settings(), "", 0, export.rejected(), export.offsets(), nodes);
+                Version.CURRENT,
+                export.config().settings(),
+                "",
+                0,
+                export.rejected(),
+                export.offsets(),
+                nodes,
+                export.watermark());
         if (idsFile != null) {
             OutputFile.write(idsFile, channel -> WholeGraphFile.writeIds(export.graph(), channel));
         }

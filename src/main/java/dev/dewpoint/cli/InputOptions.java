@@ -21,7 +21,10 @@ final class InputOptions {
     @Parameters(paramLabel = "INPUT", description = BaseCommand.INPUT)
     private String name;
 
-    @Option(names = "--config", paramLabel = "CONFIG", description = BaseCommand.CONFIG + " Only events need one.")
+    @Option(
+            names = "--config",
+            paramLabel = "CONFIG",
+            description = BaseCommand.CONFIG + " Events and tables need one.")
     private @Nullable Path configFile;
 
     /** A graph, and a config with its schema. */
@@ -47,7 +50,9 @@ final class InputOptions {
 
     Config configForEvents(ConfigSource source) {
         if (configFile == null && !source.hasSchema()) {
-            throw new ConfigRefusal(name + ": events carry no schema; name a config with --config");
+            throw new ConfigRefusal(
+                    name
+                            + ": events and tables carry no schema; name a config with --config, which dewpoint init can write");
         }
         return source.resolve();
     }
@@ -59,9 +64,9 @@ final class InputOptions {
             return new Loaded(graph, source.resolve(graph.schema()));
         }
         Config config = configForEvents(source);
-        GraphBuilder builder = new GraphBuilder(config.schema());
+        GraphBuilder builder = new GraphBuilder(config);
         input.readBatches(config, builder::apply, badLines, progress);
-        WholeGraph graph = builder.build().graph();
+        WholeGraph graph = builder.build(null).graph();
         return new Loaded(graph, config.withSchema(graph.schema()));
     }
 }

@@ -50,8 +50,8 @@ final class LiveEvaluation implements AutoCloseable {
         Offsets offsets = snapshot.header().offsets();
         // After a reset, snapshots start from the beginning of the input again.
         graph = offsets.covers(graph.offsets()) ? graph : new LiveGraph(cluster, false);
-        Retrainer.Scores scores =
-                retrainer.score(snapshot, graph.at(offsets, Progress.NONE).graph());
+        Retrainer.Scores scores = retrainer.score(
+                snapshot, graph.asOf(snapshot.header(), Progress.NONE).graph());
         if (scores == null) {
             return null;
         }

@@ -58,6 +58,7 @@ public final class Main {
     static int execute(String[] args, PrintWriter out, PrintWriter err) {
         Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
         commands.put("demo", DemoCommand::new);
+        commands.put("init", InitCommand::new);
         commands.put("run", RunCommand::new);
         commands.put("broker", BrokerCommand::new);
         commands.put("send", SendCommand::new);

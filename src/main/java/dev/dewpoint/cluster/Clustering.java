@@ -52,11 +52,16 @@ interface Clustering {
             for (int point = 0; point < points.length; point++) {
                 weights[point] = byInfluence && support ? Embedding.influence(points[point]) : 1;
             }
-            if (start.length > 0) {
-                return new Fit(KMeans.fit(points, weights, start, rows, WARM_ROUNDS, seed), new int[0]);
+            float[][] best =
+                    KMeans.fit(points, weights, start, rows, start.length == 0 ? COLD_ROUNDS : WARM_ROUNDS, seed);
+            for (int attempt = 1; attempt < TRIES && byInfluence && rows <= FEW_ROWS; attempt++) {
+                float[][] other = KMeans.fit(points, weights, new float[0][], rows, COLD_ROUNDS, seed + attempt);
+                best = other.length >= start.length
+                                && KMeans.cost(points, weights, other) < KMeans.cost(points, weights, best)
+                        ? other
+                        : best;
             }
-            int tries = byInfluence && rows <= FEW_ROWS ? TRIES : 1;
-            return new Fit(KMeans.best(points, weights, rows, COLD_ROUNDS, tries, seed), new int[0]);
+            return new Fit(best, new int[0]);
         }
 
         @Override

@@ -3,6 +3,7 @@ package dev.dewpoint.config;
 import dev.dewpoint.graph.Schema;
 import dev.dewpoint.graph.SchemaTree;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -18,6 +19,7 @@ public record Config(
         String name,
         Schema schema,
         List<String> classOrder,
+        List<TableSpec> tables,
         Condense condense,
         int partitions,
         Publish publish,
@@ -34,11 +36,23 @@ public record Config(
     public record Publish(Duration interval, boolean members) {}
 
     public Config withSchema(Schema other) {
-        return new Config(name, other, classOrder, condense, partitions, publish, stall, kafka);
+        return new Config(name, other, classOrder, tables, condense, partitions, publish, stall, kafka);
+    }
+
+    public Config withTables(List<TableSpec> others) {
+        return new Config(name, schema, classOrder, others, condense, partitions, publish, stall, kafka);
+    }
+
+    /** Rises with every change to the schema that stored state survives, as those only add. */
+    public int revision() {
+        return schema.types().size()
+                + schema.relations().size()
+                + schema.classes().size()
+                + tables.size();
     }
 
     public Config withCondense(Condense other) {
-        return new Config(name, schema, classOrder, other, partitions, publish, stall, kafka);
+        return new Config(name, schema, classOrder, tables, other, partitions, publish, stall, kafka);
     }
 
     public Config withMethod(Method method) {
@@ -54,6 +68,9 @@ public record Config(
         }
         Map<String, Object> settings = SchemaTree.write(schema.withClasses(classOrder));
         settings.put("name", name);
+        Map<String, Object> written = new LinkedHashMap<>();
+        tables.forEach(table -> written.put(table.name(), table.written()));
+        settings.put("tables", written);
         settings.put("condense", method);
         settings.put("partitions", partitions);
         settings.put(

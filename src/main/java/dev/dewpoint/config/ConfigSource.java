@@ -19,6 +19,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A config as the user wrote it: a file, if any, with the command line's overrides on top. */
 public final class ConfigSource {
@@ -97,7 +98,16 @@ public final class ConfigSource {
     private Config read(Function<Tree, Schema> schema) {
         Tree root = new Tree("", values)
                 .allowing(
-                        "name", "nodes", "relations", "target", "condense", "partitions", "publish", "health", "kafka");
+                        "name",
+                        "nodes",
+                        "relations",
+                        "target",
+                        "tables",
+                        "condense",
+                        "partitions",
+                        "publish",
+                        "health",
+                        "kafka");
         Tree name = root.get("name");
         if (!NAME.matcher(name.text()).matches()) {
             throw name.expected("letters, digits, dots, dashes and underscores, as it names Kafka topics");
@@ -105,11 +115,14 @@ public final class ConfigSource {
         Tree publish = root.get("publish").allowing("interval", "members");
         Map<String, String> kafka = new LinkedHashMap<>();
         flatten("", root.get("kafka"), kafka);
-        Schema read = schema.apply(root);
+        List<TableSpec> tables = TablesTree.read(root.get("tables"));
+        Schema read = schema.apply(withWidths(root, tables));
+        tables.forEach(table -> TablesTree.check(table, root.get("tables").get(table.name()), read));
         return new Config(
                 name.text(),
                 read,
                 read.classes(),
+                tables,
                 condense(root.get("condense")
                         .allowing(
                                 "ratio",
@@ -128,6 +141,24 @@ public final class ConfigSource {
                         publish.get("members").or(false).flag()),
                 root.get("health").allowing("stall").get("stall").or("5m").duration(),
                 kafka);
+    }
+
+    /** A type that a table feeds need not repeat how many features that gives. */
+    private static Tree withWidths(Tree root, List<TableSpec> tables) {
+        Map<String, Object> nodes = mutable(root.get("nodes"));
+        tables.stream()
+                .flatMap(table -> Stream.ofNullable(table.node()))
+                .filter(node -> nodes.containsKey(node.type()))
+                .forEach(node -> {
+                    Map<String, Object> type = mutable(new Tree("nodes." + node.type(), nodes.get(node.type())));
+                    if (!type.containsKey("implicit")) {
+                        type.putIfAbsent("features", node.width());
+                    }
+                    nodes.put(node.type(), type);
+                });
+        Map<String, Object> all = mutable(root);
+        all.put("nodes", nodes);
+        return new Tree("", all);
     }
 
     private static Config.Condense condense(Tree condense) {

@@ -32,11 +32,10 @@ final class MethodTree {
         return new Method.HgcRc(
                 hops,
                 choice(condense.get("clustering"), "clustering", "spectral", "kmeans"),
-                number(condense.get("alpha").or(paper.alpha()), "a number above 0", alpha -> alpha > 0),
-                number(
-                        condense.get("delta").or(paper.delta()),
-                        "a number from 0 to below 1",
-                        delta -> delta >= 0 && delta < 1),
+                condense.get("alpha").or(paper.alpha()).number("a number above 0", alpha -> alpha > 0),
+                condense.get("delta")
+                        .or(paper.delta())
+                        .number("a number from 0 to below 1", delta -> delta >= 0 && delta < 1),
                 choice(condense.get("budget"), "budget", "training", "target"),
                 true,
                 encoder);
@@ -49,17 +48,5 @@ final class MethodTree {
             throw value.placed(Refusal.unknown(what, text, List.of(first, second)));
         }
         return text.equals(first);
-    }
-
-    private static double number(Tree value, String expected, java.util.function.DoublePredicate valid) {
-        try {
-            double number = Double.parseDouble(value.text());
-            if (Double.isFinite(number) && valid.test(number)) {
-                return number;
-            }
-        } catch (NumberFormatException e) {
-            // Refused below, like a number out of range.
-        }
-        throw value.expected(expected);
     }
 }

@@ -5,6 +5,7 @@ import dev.dewpoint.graph.SchemaTree;
 import dev.dewpoint.io.ConfigRefusal;
 import dev.dewpoint.io.Refusal;
 import dev.dewpoint.io.Tree;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -21,7 +22,7 @@ public final class StoredConfig {
     private static final Set<String> FREE = Set.of("name", "publish", "condense.ratio", "condense.max_nodes");
 
     /** The keys under these may gain company. */
-    private static final Set<String> GROWING = Set.of("nodes", "relations");
+    private static final Set<String> GROWING = Set.of("nodes", "relations", "tables");
 
     private static final String CLASSES = "target.classes";
 
@@ -38,6 +39,14 @@ public final class StoredConfig {
     public static Config continuing(Tree stored, Config config) {
         compare("", stored, Tree.parseJson(Tree.toJson(config.settings())));
         Schema before = SchemaTree.read(stored);
+        List<String> tables = List.copyOf(stored.get("tables").children().keySet());
+        if (before.classes().size() < config.classOrder().size()
+                && config.tables().stream()
+                        .anyMatch(table ->
+                                tables.contains(table.name()) && table.topic() != null && table.label() != null)) {
+            // The rows that have the new class were read as unlabelled.
+            throw refusal(CLASSES, "were fewer, and came from a table's topic,");
+        }
         Tree now = new Tree("", SchemaTree.write(config.schema()));
         Map<String, Object> ordered = new HashMap<>(SchemaTree.write(config.schema()));
         for (String key : List.of("nodes", "relations")) {
@@ -47,14 +56,18 @@ public final class StoredConfig {
                             tree -> tree.get(key).children().forEach((name, child) -> merged.put(name, child.value())));
             ordered.put(key, merged);
         }
-        return config.withSchema(SchemaTree.read(new Tree("", ordered))
-                .withClasses(Stream.concat(before.classes().stream(), config.classOrder().stream())
-                        .distinct()
-                        .toList()));
+        return config.withTables(config.tables().stream()
+                        .sorted(Comparator.comparingInt(
+                                table -> tables.contains(table.name()) ? tables.indexOf(table.name()) : tables.size()))
+                        .toList())
+                .withSchema(SchemaTree.read(new Tree("", ordered))
+                        .withClasses(Stream.concat(before.classes().stream(), config.classOrder().stream())
+                                .distinct()
+                                .toList()));
     }
 
     private static void compare(String key, Tree stored, Tree now) {
-        if (FREE.contains(key)) {
+        if (FREE.contains(key) || key.matches("tables\\.[^.]*\\.file")) {
             return;
         }
         if (key.equals(CLASSES)) {

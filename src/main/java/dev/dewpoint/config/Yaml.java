@@ -23,7 +23,7 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 import org.snakeyaml.engine.v2.nodes.Tag;
 
 /** Reads YAML into maps, lists and strings. Scalars stay as typed, so a class named 007 or 1.10 keeps its name. */
-final class Yaml {
+public final class Yaml {
     private static final int MAX_DEPTH = 16;
     private static final int MAX_VALUES = 1_000_000;
 
@@ -31,7 +31,7 @@ final class Yaml {
 
     private Yaml() {}
 
-    static @Nullable Object parse(String text) {
+    public static @Nullable Object parse(String text) {
         try {
             checkDepth(text);
             Optional<Node> root = new Compose(LoadSettings.builder().build()).composeString(text);

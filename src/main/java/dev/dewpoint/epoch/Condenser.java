@@ -11,6 +11,7 @@ import dev.dewpoint.io.Timings;
 import dev.dewpoint.io.Version;
 import dev.dewpoint.math.Sketch;
 import dev.dewpoint.shard.HiddenEdges;
+import dev.dewpoint.shard.Intake;
 import dev.dewpoint.shard.LocalGraph;
 import dev.dewpoint.shard.Mirrors;
 import dev.dewpoint.shard.Peers;
@@ -46,6 +47,7 @@ public final class Condenser {
 
     private final Config config;
     private final LocalGraph graph;
+    private final Intake intake;
     private final Mirrors mirrors;
     private final Embedder embedder;
     private final Clusterer clusterer;
@@ -62,6 +64,7 @@ public final class Condenser {
     public Condenser(Config config, Peers peers) {
         this.config = config;
         graph = new LocalGraph(config.schema(), peers);
+        intake = new Intake(graph, config, label -> {});
         mirrors = new Mirrors(graph);
         embedder = new Embedder(graph, mirrors, config.condense());
         clusterer = new Clusterer(graph, mirrors, embedder, config.condense());
@@ -75,7 +78,7 @@ public final class Condenser {
 
     /** Takes one batch of {@link EventBatch}. */
     public void apply(byte[] batch) {
-        graph.apply(batch);
+        intake.apply(batch);
     }
 
     /** Takes a whole graph instead of events. */
@@ -108,12 +111,12 @@ public final class Condenser {
     Checkpoints restore(Store store, long epoch, Map<String, Table> extra) {
         Map<String, Table> tables = new LinkedHashMap<>(extra);
         graph.addTables(tables);
+        intake.addTables(tables);
         Map<String, Table> derived = new LinkedHashMap<>();
         embedder.addTables(derived);
         clusterer.addTables(derived);
         counts.addTables(derived);
-        Checkpoints checkpoints =
-                new Checkpoints(store, tables, derived, config.schema().revision(), epoch);
+        Checkpoints checkpoints = new Checkpoints(store, tables, derived, config.revision(), epoch);
         graph.restored(checkpoints.isRederived());
         clusterer.restored();
         return checkpoints;
@@ -122,7 +125,7 @@ public final class Condenser {
     /** Brings embeddings, clusters and counts up to date with the events applied so far. */
     void round(Progress progress) {
         progress.report(TASK, 0, STEPS);
-        graph.settle();
+        intake.finish(null);
         mirrors.subscribe();
         hiddenEdges.follow();
         Timings.ended("settle");
@@ -198,7 +201,8 @@ public final class Condenser {
         for (int type = 0; type < graph.typeCount(); type++) {
             nodes.put(config.schema().type(type).name(), clusterer.population(type));
         }
-        return new Header(Version.CURRENT, config.settings(), lineage, epoch, rejected, offsets, nodes);
+        return new Header(
+                Version.CURRENT, config.settings(), lineage, epoch, rejected, offsets, nodes, intake.watermark());
     }
 
     private void noteWork(List<Shifts> shifts, int[] fittedCells) {

@@ -87,7 +87,7 @@ final class EpochLoop {
     }
 
     private boolean isCurrent(Spool.Watermark input) {
-        return input.revision() <= setup.config().schema().revision();
+        return input.revision() <= setup.config().revision();
     }
 
     /** During a rolling restart, until the generation that the last instance opens. Input is spooled meanwhile. */

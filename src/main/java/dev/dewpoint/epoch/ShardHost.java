@@ -29,7 +29,7 @@ public final class ShardHost implements AutoCloseable {
         Checkpoints.checkFormat(ports);
         this.self = self;
         this.ports = ports;
-        spool = new Spool(ports, setup.config().schema().revision());
+        spool = new Spool(ports, setup.config().revision());
     }
 
     /** {@code position} rises with every message of this shard. */

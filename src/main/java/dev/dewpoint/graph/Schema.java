@@ -2,6 +2,7 @@ package dev.dewpoint.graph;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.LongStream;
 
 /** The node types, relations and labels of a graph. Everything else refers to them by their position here. */
 public record Schema(
@@ -11,7 +12,11 @@ public record Schema(
     public static final String REVERSE_PREFIX = "rev_";
 
     /** {@code features} is 0 for a type without any. An implicit node exists for as long as an edge names it. */
-    public record NodeType(String name, int features, boolean implicit) {
+    public record NodeType(String name, int features, boolean implicit, long ttlMillis) {
+        public NodeType(String name, int features, boolean implicit) {
+            this(name, features, implicit, 0);
+        }
+
         public boolean featureless() {
             return features == 0;
         }
@@ -22,7 +27,11 @@ public record Schema(
         }
     }
 
-    public record Relation(String name, int from, int to, boolean reverse) {}
+    public record Relation(String name, int from, int to, boolean reverse, long ttlMillis) {
+        public Relation(String name, int from, int to, boolean reverse) {
+            this(name, from, to, reverse, 0);
+        }
+    }
 
     /** A relation read forwards or backwards; {@code from} and {@code to} are as it is read. */
     public record Direction(int relation, boolean reversed, String name, int from, int to) {}
@@ -35,9 +44,14 @@ public record Schema(
         return new Schema(types, relations, target, others, multilabel);
     }
 
-    /** Rises with every change that stored state survives, as those only add. */
-    public int revision() {
-        return types.size() + relations.size() + classes.size();
+    /** 0 where nothing expires, as it is for each type and relation that does not. */
+    public long shortestTtlMillis() {
+        return LongStream.concat(
+                        types.stream().mapToLong(NodeType::ttlMillis),
+                        relations.stream().mapToLong(Relation::ttlMillis))
+                .filter(ttl -> ttl > 0)
+                .min()
+                .orElse(0);
     }
 
     public String targetName() {

@@ -25,7 +25,7 @@ public final class SchemaTree {
         List<Schema.Relation> relations = new ArrayList<>();
         Map<String, Tree> declared = root.get("relations").children();
         declared.forEach((name, relation) -> {
-            relation.allowing("from", "to", "reverse");
+            relation.allowing("from", "to", "reverse", "ttl");
             boolean reverse = relation.get("reverse").or(true).flag();
             if (reverse && declared.containsKey(Schema.REVERSE_PREFIX + name)) {
                 throw relation.refusal(
@@ -33,7 +33,11 @@ public final class SchemaTree {
             }
             int from = typeIndex(relation.get("from"), typeNames);
             relations.add(new Schema.Relation(
-                    checked(name, relation), from, typeIndex(relation.get("to"), typeNames), reverse));
+                    checked(name, relation),
+                    from,
+                    typeIndex(relation.get("to"), typeNames),
+                    reverse,
+                    ttlMillis(relation)));
         });
 
         Tree target = root.get("target").allowing("type", "classes", "multilabel");
@@ -48,14 +52,19 @@ public final class SchemaTree {
     public static Map<String, Object> write(Schema schema) {
         Map<String, Object> nodes = new LinkedHashMap<>();
         for (Schema.NodeType type : schema.types()) {
-            nodes.put(type.name(), type.implicit() ? Map.of("implicit", true) : Map.of("features", type.features()));
+            nodes.put(
+                    type.name(),
+                    withTtl(
+                            type.implicit() ? Map.of("implicit", true) : Map.of("features", type.features()),
+                            type.ttlMillis()));
         }
         Map<String, Object> relations = new LinkedHashMap<>();
         for (Schema.Relation relation : schema.relations()) {
             String from = schema.type(relation.from()).name();
             String to = schema.type(relation.to()).name();
             relations.put(
-                    relation.name(), new TreeMap<>(Map.of("from", from, "to", to, "reverse", relation.reverse())));
+                    relation.name(),
+                    withTtl(Map.of("from", from, "to", to, "reverse", relation.reverse()), relation.ttlMillis()));
         }
         Map<String, Object> target =
                 Map.of("type", schema.targetName(), "classes", schema.classes(), "multilabel", schema.multilabel());
@@ -92,12 +101,28 @@ public final class SchemaTree {
     }
 
     private static Schema.NodeType type(String name, Tree node) {
-        node.allowing("features", "implicit");
+        node.allowing("features", "implicit", "ttl");
         int features = (int) node.get("features").or(0).whole(0, Schema.MAX_WIDTH);
         boolean implicit = node.get("implicit").or(false).flag();
-        if (implicit && features > 0) {
-            throw node.refusal("an implicit type has no features");
+        if (implicit && (features > 0 || ttlMillis(node) > 0)) {
+            throw node.refusal("an implicit type has no features, and no ttl but that of its edges");
         }
-        return new Schema.NodeType(checked(name, node), features, implicit);
+        return new Schema.NodeType(checked(name, node), features, implicit, ttlMillis(node));
+    }
+
+    private static long ttlMillis(Tree owner) {
+        Tree ttl = owner.get("ttl");
+        if (!ttl.isAbsent() && ttl.duration().isZero()) {
+            throw ttl.expected("a time above 0");
+        }
+        return ttl.or(0).duration().toMillis();
+    }
+
+    private static Map<String, Object> withTtl(Map<String, Object> keys, long ttlMillis) {
+        Map<String, Object> all = new TreeMap<>(keys);
+        if (ttlMillis > 0) {
+            all.put("ttl", ttlMillis + "ms");
+        }
+        return all;
     }
 }

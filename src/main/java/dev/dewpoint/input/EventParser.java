@@ -15,6 +15,8 @@ import dev.dewpoint.graph.Schema;
 import dev.dewpoint.graph.Split;
 import dev.dewpoint.io.Refusal;
 import dev.dewpoint.io.Tree;
+import dev.dewpoint.text.Lines;
+import dev.dewpoint.text.Timestamps;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,8 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one JSON event and checks it against the schema, or refuses it with a plain reason. Serves one thread. */
 public final class EventParser {
-    public static final int MAX_ID_CHARS = 4096;
-    static final int MAX_EVENT_BYTES = 64 << 20;
+
+    static final int MAX_EVENT_BYTES = Lines.MAX_LINE_BYTES;
 
     public static final List<String> KINDS = List.of("node", "edge", "label");
     private static final JsonFactory JSON = JsonFactory.builder()
@@ -86,7 +88,8 @@ public final class EventParser {
         if (!op.equals("upsert") && !op.equals("delete")) {
             throw Refusal.unknown("op", op, List.of("upsert", "delete"));
         }
-        return event(op.equals("delete"));
+        Event event = event(op.equals("delete"));
+        return has(Field.TS) ? new Event.Timed(event, time()) : event;
     }
 
     /** The delete that a record with this key and a null value stands for. */
@@ -154,9 +157,7 @@ public final class EventParser {
     }
 
     private Event event(boolean delete) {
-        if (has(Field.TS)) {
-            checkTimestamp();
-        }
+
         String kind = name(Field.KIND);
         return switch (kind) {
             case "node" -> node(delete);
@@ -194,7 +195,7 @@ public final class EventParser {
         }
         String id = id(Field.ID);
         if (delete) {
-            return new Event.Label(id, new int[0], Split.TRAIN, true);
+            return Event.Label.deleting(id);
         }
         String splitName = has(Field.SPLIT) ? name(Field.SPLIT) : "train";
         Split split = switch (splitName) {
@@ -223,29 +224,21 @@ public final class EventParser {
                 false);
     }
 
-    private void checkTimestamp() {
+    private long time() {
         JsonToken token = require(Field.TS);
         String text = texts[Field.TS.ordinal()];
-        boolean valid = token.isNumeric()
-                ? Double.isFinite(Double.parseDouble(text))
-                : token == JsonToken.VALUE_STRING && Timestamps.isValid(text);
-        if (!valid) {
+        Long millis = token == JsonToken.VALUE_STRING ? Timestamps.parse(text) : null;
+        if (token.isNumeric() && Double.isFinite(Double.parseDouble(text))) {
+            millis = Timestamps.bounded(Double.parseDouble(text));
+        }
+        if (millis == null) {
             throw new Refusal("\"ts\" must be epoch milliseconds or an ISO 8601 time, not " + Refusal.quote(text));
         }
+        return millis;
     }
 
     private String id(Field field) {
-        String id = name(field);
-        if (id.isEmpty() || id.length() > MAX_ID_CHARS) {
-            throw new Refusal('"' + field.key + "\" must have from 1 to " + MAX_ID_CHARS + " characters");
-        }
-        for (int at = 0; at < id.length(); at++) {
-            // UTF-8 has no form for half a pair, so two such ids would become one.
-            if (Character.isSurrogate(id.charAt(at)) && !Character.isSupplementaryCodePoint(id.codePointAt(at++))) {
-                throw new Refusal('"' + field.key + "\" is not valid Unicode");
-            }
-        }
-        return id;
+        return Event.checkedId(name(field), field.key);
     }
 
     private String name(Field field) {

@@ -43,9 +43,12 @@ public final class EventWriter {
     private byte[] write(Event event, boolean whole) {
         try {
             out.writeStartObject();
-            writeIdentity(event);
+            writeIdentity(event.untimed());
             if (whole) {
-                writeContent(event);
+                writeContent(event.untimed());
+            }
+            if (whole && event instanceof Event.Timed timed) {
+                out.writeNumberField("ts", timed.millis());
             }
             out.writeEndObject();
             out.flush();

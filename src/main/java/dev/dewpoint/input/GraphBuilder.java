@@ -1,11 +1,13 @@
 package dev.dewpoint.input;
 
+import dev.dewpoint.config.Config;
 import dev.dewpoint.graph.Event;
 import dev.dewpoint.graph.FeatureRows;
 import dev.dewpoint.graph.NamedGraph;
 import dev.dewpoint.graph.Schema;
 import dev.dewpoint.graph.Split;
 import dev.dewpoint.graph.WholeGraph;
+import dev.dewpoint.shard.Intake;
 import dev.dewpoint.shard.LocalGraph;
 import dev.dewpoint.shard.NodeTable;
 import dev.dewpoint.shard.Peers;
@@ -29,22 +31,28 @@ public final class GraphBuilder {
 
     private final Schema schema;
     private final LocalGraph graph;
+    private final Intake intake;
     private final Map<String, Event.Label> labels = new HashMap<>();
 
-    public GraphBuilder(Schema schema) {
-        this.schema = schema;
-        graph = new LocalGraph(
-                schema, Peers.ALONE, label -> labels.compute(label.id(), (id, old) -> label.delete() ? null : label));
+    public GraphBuilder(Config config) {
+        schema = config.schema();
+        graph = new LocalGraph(schema, Peers.ALONE);
+        intake = new Intake(
+                graph, config, label -> labels.compute(label.id(), (id, old) -> label.delete() ? null : label));
     }
 
     /** Takes one batch of {@link EventBatch}. */
     public void apply(byte[] batch) {
-        graph.apply(batch);
+        intake.apply(batch);
     }
 
-    /** The graph so far. More events may follow, and do not change it. */
-    public NamedGraph build() {
-        graph.settle();
+    public @Nullable Long watermark() {
+        return intake.watermark();
+    }
+
+    /** The graph so far, at its own watermark unless one is given. More events may follow, and do not change it. */
+    public NamedGraph build(@Nullable Long watermark) {
+        intake.finish(watermark);
         graph.endRound();
         graph.releaseUnused((type, slot) -> {});
         List<List<String>> ids = new ArrayList<>();

@@ -12,13 +12,12 @@ import dev.dewpoint.graph.WholeGraph;
 import dev.dewpoint.io.Progress;
 import dev.dewpoint.io.Refusal;
 import dev.dewpoint.io.Tree;
+import dev.dewpoint.text.Lines;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.LongBuffer;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,8 +32,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * are unreliable. A node's id is its row among those of its type.
  */
 final class HgbReader {
-    private static final String NODES = "node.dat";
+    static final String NODES = "node.dat";
 
     private final Path folder;
     private final Progress progress;
@@ -60,7 +57,7 @@ final class HgbReader {
 
     private record Label(Place node, int[] classes) {}
 
-    private HgbReader(Path folder, Progress progress) throws IOException {
+    HgbReader(Path folder, Progress progress) throws IOException {
         this.folder = folder;
         this.progress = progress;
         info = new Tree(
@@ -71,25 +68,7 @@ final class HgbReader {
         typeKeys.forEach(key -> rows.add(new ArrayList<>()));
     }
 
-    static WholeGraph readZip(Path zip, Progress progress) throws IOException {
-        try (FileSystem archive = FileSystems.newFileSystem(zip)) {
-            return readFolder(archive.getPath("/"), progress);
-        } catch (ZipException | java.nio.file.ProviderNotFoundException e) {
-            throw new Refusal("is cut short, or is not a zip file");
-        }
-    }
-
-    static WholeGraph readFolder(Path root, Progress progress) throws IOException {
-        try (Stream<Path> files = Files.find(root, 3, (path, attributes) -> path.endsWith(NODES))) {
-            List<Path> found = files.toList();
-            if (found.size() != 1) {
-                throw new Refusal("expected one HGB data set, but found " + found.size() + " files named " + NODES);
-            }
-            return new HgbReader(found.get(0).resolveSibling(""), progress).read();
-        }
-    }
-
-    private WholeGraph read() throws IOException {
+    WholeGraph read() throws IOException {
         lines(NODES, this::node, node -> {
             if (places.put(
                             node.id(),

@@ -8,6 +8,9 @@ import dev.dewpoint.io.ConfigRefusal;
 import dev.dewpoint.io.Progress;
 import dev.dewpoint.io.Refusal;
 import dev.dewpoint.shard.EventBatch;
+import dev.dewpoint.table.Tables;
+import dev.dewpoint.text.Lines;
+import dev.dewpoint.text.TextFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -17,8 +20,9 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
-/** What a user names as INPUT: events as JSON Lines, a graph file, or an HGB folder or zip. */
+/** What a user names as INPUT: events as JSON Lines, tables, a graph file, or a data set in a folder or zip. */
 public final class Input {
     private static final String STANDARD_INPUT = "-";
 
@@ -28,10 +32,11 @@ public final class Input {
 
     private enum Kind {
         EVENT_STREAM,
-        EVENT_FILE,
+        TEXT_FILE,
+        TABLE_FOLDER,
         GRAPH_FILE,
-        HGB_FOLDER,
-        HGB_ZIP
+        DATA_SET_FOLDER,
+        DATA_SET_ZIP
     }
 
     public Input(String name) throws IOException {
@@ -40,8 +45,12 @@ public final class Input {
         kind = kind();
     }
 
+    public Path path() {
+        return path;
+    }
+
     public boolean carriesSchema() {
-        return kind != Kind.EVENT_STREAM && kind != Kind.EVENT_FILE;
+        return kind == Kind.GRAPH_FILE || kind == Kind.DATA_SET_FOLDER || kind == Kind.DATA_SET_ZIP;
     }
 
     /** False for a pipe. */
@@ -49,32 +58,49 @@ public final class Input {
         return kind != Kind.EVENT_STREAM;
     }
 
+    /** Whether it holds rows, not events. Without {@code mapped} tables, JSON Lines are events, good or bad. */
+    public boolean isTable(boolean mapped) {
+        if (kind != Kind.TEXT_FILE) {
+            return kind == Kind.TABLE_FOLDER;
+        }
+        if (!mapped && !name.matches("(?i).*\\.[ct]sv(\\.gz)?")) {
+            return false;
+        }
+        String start = TextFile.start(path, 1 << 16).stripLeading();
+        return !start.isEmpty()
+                && !(start.startsWith("{")
+                        && Pattern.compile("\"kind\"\\s*:\\s*\"(node|edge|label)\"")
+                                .matcher(start)
+                                .find());
+    }
+
     /** For an input that carries its schema. {@code schemaFor} gives the one to restate it in. */
     public WholeGraph readGraph(UnaryOperator<Schema> schemaFor, Progress progress) throws IOException {
         try {
             WholeGraph graph = switch (kind) {
-                case HGB_FOLDER -> HgbReader.readFolder(path, progress);
-                case HGB_ZIP -> HgbReader.readZip(path, progress);
+                case DATA_SET_FOLDER, TABLE_FOLDER -> DataSets.readFolder(path, progress);
+                case DATA_SET_ZIP -> DataSets.readZip(path, progress);
                 default -> GraphFileReader.read(path, progress);
             };
             return Conformer.conform(graph, schemaFor.apply(graph.schema()));
         } catch (ConfigRefusal e) {
             throw e;
         } catch (Refusal e) {
-            throw e.at(name);
+            throw String.valueOf(e.getMessage()).startsWith(name) ? e : e.at(name);
         }
     }
 
-    /** For events: gives them in order, as batches for a graph of one shard. */
+    /** For events or tables: gives them in order, as batches for a graph of one shard. */
     public void readBatches(Config config, Consumer<byte[]> sink, Consumer<Refusal> badLines, Progress progress)
             throws IOException {
-        readEvents(
-                config.schema(),
-                () -> new EventBatch(1),
-                EventBatch::add,
-                batch -> sink.accept(batch.take(0)),
-                badLines,
-                progress);
+        Supplier<EventBatch> batches = () -> new EventBatch(config.schema(), 1);
+        Consumer<EventBatch> results = batch -> sink.accept(batch.take().get(0));
+        if (isTable(!config.tables().isEmpty())) {
+            new Tables(config, path, null)
+                    .read(batches, (batch, row) -> row.events().forEach(batch::add), results, badLines, progress);
+        } else {
+            readEvents(config.schema(), batches, EventBatch::add, results, badLines, progress);
+        }
     }
 
     /** For events: each block of them is added to a collection of its own, which {@code results} then gets, in order. */
@@ -104,11 +130,14 @@ public final class Input {
     public <P extends Lines.Parser> void readLines(
             Supplier<P> parsers, Consumer<P> results, Consumer<Refusal> badLines, String task, Progress progress)
             throws IOException {
-        long size = isRepeatable() ? Files.size(path) : -1;
+        if (isRepeatable()) {
+            Lines.read(path, parsers, results, badLines, task, progress);
+            return;
+        }
         boolean standard = name.equals(STANDARD_INPUT);
         try (InputStream in = standard ? System.in : new java.io.FileInputStream(name)) {
             new Lines(standard ? "standard input" : name, in)
-                    .read(parsers, results, badLines, done -> progress.report(task, done, size));
+                    .read(parsers, results, badLines, done -> progress.report(task, done, -1));
         }
     }
 
@@ -119,14 +148,19 @@ public final class Input {
         if (!Files.isReadable(path)) {
             throw new Refusal(Files.exists(path) ? "cannot be read" : "no such file or folder").at(name);
         }
+        if (Files.isDirectory(path)) {
+            return DataSets.isIn(path) ? Kind.DATA_SET_FOLDER : Kind.TABLE_FOLDER;
+        }
         if (!Files.isRegularFile(path)) {
-            return Files.isDirectory(path) ? Kind.HGB_FOLDER : Kind.EVENT_STREAM;
+            return Kind.EVENT_STREAM;
         }
         try (InputStream in = Files.newInputStream(path)) {
             String start = new String(in.readNBytes(9), StandardCharsets.ISO_8859_1);
             // A safetensors file starts with the length of its header as 8 bytes, of which the upper half is zero.
             boolean graphFile = start.endsWith("\0\0\0\0{") || name.endsWith(".safetensors");
-            return graphFile ? Kind.GRAPH_FILE : start.startsWith("PK") ? Kind.HGB_ZIP : Kind.EVENT_FILE;
+            return graphFile
+                    ? Kind.GRAPH_FILE
+                    : start.startsWith("PK\3\4") || name.endsWith(".zip") ? Kind.DATA_SET_ZIP : Kind.TEXT_FILE;
         }
     }
 }

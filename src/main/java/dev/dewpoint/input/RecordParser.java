@@ -1,28 +1,51 @@
 package dev.dewpoint.input;
 
 import dev.dewpoint.config.Config;
+import dev.dewpoint.config.TableSpec;
 import dev.dewpoint.graph.Event;
 import dev.dewpoint.io.Slice;
+import dev.dewpoint.snapshot.Offsets;
+import dev.dewpoint.table.ChangeParser;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a record of any input topic into an event, or refuses it. Serves one thread. */
+/** Turns a record of any input topic into events, or refuses it. Serves one thread. */
 public final class RecordParser {
     private final EventParser events;
+    private final Map<String, List<ChangeParser>> tablesByTopic = new HashMap<>();
+    private boolean lastWasRow;
 
     public RecordParser(Config config) {
         events = new EventParser(config.schema());
-    }
-
-    public Event parse(String topic, @Nullable Slice key, @Nullable Slice value) {
-        if (value != null) {
-            return events.parse(value.bytes(), value.from(), value.length());
+        for (TableSpec table : config.tables()) {
+            if (table.topic() != null) {
+                tablesByTopic
+                        .computeIfAbsent(table.topic(), topic -> new ArrayList<>())
+                        .add(new ChangeParser(table, config));
+            }
         }
-        Slice given = key == null ? Slice.EMPTY : key;
-        return events.parseTombstone(given.bytes(), given.from(), given.length());
     }
 
-    /** What the last record said that it was, whether or not it was valid. One of a few words. */
+    public List<Event> parse(Offsets.Partition partition, @Nullable Slice key, @Nullable Slice value) {
+        List<ChangeParser> tables = tablesByTopic.get(partition.topic());
+        lastWasRow = tables != null;
+        if (tables != null) {
+            return tables.stream()
+                    .flatMap(table -> table.parse(partition.number(), key, value).stream())
+                    .toList();
+        }
+        Slice given = value != null ? value : key != null ? key : Slice.EMPTY;
+        return List.of(
+                value == null
+                        ? events.parseTombstone(given.bytes(), given.from(), given.length())
+                        : events.parse(given.bytes(), given.from(), given.length()));
+    }
+
+    /** What the last record said that it was, whether or not it was valid: node, edge, label, row or unknown. */
     public String lastKind() {
-        return events.lastKind();
+        return lastWasRow ? "row" : events.lastKind();
     }
 }

@@ -1,5 +1,7 @@
 package dev.dewpoint.io;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -40,12 +42,21 @@ public final class Tree {
     }
 
     public static Tree parseJson(String json) {
-        try (JsonParser parser = FACTORY.createParser(json)) {
-            return new Tree("", JSON.std.anyFrom(parser));
+        byte[] bytes = json.getBytes(UTF_8);
+        return parseJson(bytes, 0, bytes.length);
+    }
+
+    public static Tree parseJson(byte[] json, int from, int length) {
+        try (JsonParser parser = FACTORY.createParser(json, from, length)) {
+            Tree tree = new Tree("", JSON.std.anyFrom(parser));
+            if (parser.nextToken() != null) {
+                throw new Refusal("not valid JSON: there is more after its end");
+            }
+            return tree;
         } catch (JsonProcessingException e) {
             throw new Refusal("not valid JSON: " + e.getOriginalMessage());
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw new Refusal("not valid JSON: it is not UTF-8 text");
         }
     }
 
@@ -132,6 +143,18 @@ public final class Tree {
 
     public long count() {
         return whole(0, Long.MAX_VALUE);
+    }
+
+    public double number(String expected, java.util.function.DoublePredicate valid) {
+        try {
+            double number = Double.parseDouble(text());
+            if (Double.isFinite(number) && valid.test(number)) {
+                return number;
+            }
+        } catch (NumberFormatException e) {
+            // Refused below, like a number out of range.
+        }
+        throw expected(expected);
     }
 
     public Duration duration() {

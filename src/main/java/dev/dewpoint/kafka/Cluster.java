@@ -20,6 +20,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -40,7 +41,11 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 public final class Cluster implements AutoCloseable {
     public static final String DEFAULT_BOOTSTRAP = "127.0.0.1:9092";
 
+    // Deleted records leave the disk only with their whole segment.
     private static final int SEGMENT_BYTES = 32 << 20;
+    private static final String SEGMENT_MILLIS = "60000";
+
+    private static final Map<String, String> FOR_EVER = Map.of("retention.ms", "-1", "retention.bytes", "-1");
 
     private final Config config;
     private final String bootstrap;
@@ -109,15 +114,23 @@ public final class Cluster implements AutoCloseable {
 
     /** An events topic keeps its records for ever, so that the state can be rebuilt. */
     public void createEventsTopic() {
-        create(List.of(
-                topic(topics.events(), config.partitions(), Map.of("retention.ms", "-1", "retention.bytes", "-1"))));
+        create(List.of(topic(topics.events(), config.partitions(), FOR_EVER)));
     }
 
     public void createServiceTopics() {
-        createEventsTopic();
+        create(inputTopics().stream()
+                .map(name -> topic(name, name.equals(topics.events()) ? config.partitions() : 1, FOR_EVER))
+                .toList());
         // The service deletes what it has finished with. Time must not, or an idle graph would lose its snapshot.
-        Map<String, String> purged =
-                Map.of("retention.ms", "-1", "retention.bytes", "-1", "segment.bytes", Integer.toString(SEGMENT_BYTES));
+        Map<String, String> purged = Map.of(
+                "retention.ms",
+                "-1",
+                "retention.bytes",
+                "-1",
+                "segment.bytes",
+                Integer.toString(SEGMENT_BYTES),
+                "segment.ms",
+                SEGMENT_MILLIS);
         List<NewTopic> wanted = new ArrayList<>(List.of(
                 topic(topics.exchange(), config.partitions(), purged),
                 topic(topics.snapshots(), 1, purged),
@@ -131,7 +144,11 @@ public final class Cluster implements AutoCloseable {
 
     /** The topics that the service reads. */
     public List<String> inputTopics() {
-        return List.of(topics.events());
+        return Stream.concat(
+                        Stream.of(topics.events()),
+                        config.tables().stream().flatMap(table -> Stream.ofNullable(table.topic())))
+                .distinct()
+                .toList();
     }
 
     /** None where the topic does not exist. */

@@ -9,12 +9,15 @@ import dev.dewpoint.io.Slice;
 import dev.dewpoint.io.Tree;
 import dev.dewpoint.math.Parallel;
 import dev.dewpoint.shard.EventBatch;
+import dev.dewpoint.snapshot.Header;
 import dev.dewpoint.snapshot.Offsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
 
 /** The whole graph of a service, read from its input topics. It can be brought forward again and again. */
 public final class LiveGraph {
@@ -30,7 +33,7 @@ public final class LiveGraph {
     public LiveGraph(Cluster cluster, boolean acceptMissingEvents) {
         this.cluster = cluster;
         guard = new InputGuard(cluster, Map.of(), acceptMissingEvents);
-        builder = new GraphBuilder(cluster.config().schema());
+        builder = new GraphBuilder(cluster.config());
     }
 
     public Offsets offsets() {
@@ -41,8 +44,23 @@ public final class LiveGraph {
         return rejected.get();
     }
 
+    public @Nullable Long watermark() {
+        return builder.watermark();
+    }
+
     /** The graph as of {@code until}, which must not lie before {@link #offsets}. */
-    public NamedGraph at(Offsets until, Progress progress) {
+    public NamedGraph upTo(Offsets until, Progress progress) {
+        read(until, progress);
+        return builder.build(null);
+    }
+
+    /** The graph that a snapshot stands for. */
+    public NamedGraph asOf(Header snapshot, Progress progress) {
+        read(snapshot.offsets(), progress);
+        return builder.build(Objects.requireNonNullElse(snapshot.watermark(), Long.MIN_VALUE));
+    }
+
+    private void read(Offsets until, Progress progress) {
         if (!cluster.ends(cluster.inputTopics()).covers(until)) {
             throw new Refusal("the input topics end before the offsets " + Tree.toJson(until.toMap())
                     + "; is the snapshot another service's?");
@@ -58,19 +76,22 @@ public final class LiveGraph {
         // Again, as records may have been deleted just ahead of the reader.
         guard.checkFrom(read);
         read = until;
-        return builder.build();
     }
 
     private byte[] parse(List<ConsumerRecord<byte[], byte[]>> records) {
         RecordParser parser = new RecordParser(cluster.config());
-        EventBatch batch = new EventBatch(1);
+        EventBatch batch = new EventBatch(cluster.config().schema(), 1);
         for (ConsumerRecord<byte[], byte[]> record : records) {
             try {
-                batch.add(parser.parse(record.topic(), Slice.of(record.key()), Slice.of(record.value())));
+                parser.parse(
+                                new Offsets.Partition(record.topic(), record.partition()),
+                                Slice.of(record.key()),
+                                Slice.of(record.value()))
+                        .forEach(batch::add);
             } catch (Refusal e) {
                 rejected.incrementAndGet();
             }
         }
-        return batch.take(0);
+        return batch.take().get(0);
     }
 }

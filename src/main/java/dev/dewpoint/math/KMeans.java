@@ -38,21 +38,6 @@ public final class KMeans {
         return centroids;
     }
 
-    /** Of several fits from random starts, the one that leaves the points nearest to their centroids. */
-    public static float[][] best(float[][] points, float[] weights, int k, int rounds, int tries, long seed) {
-        float[][] best = {};
-        double least = Double.POSITIVE_INFINITY;
-        for (int attempt = 0; attempt < tries; attempt++) {
-            float[][] centroids = fit(points, weights, new float[0][], k, rounds, seed + attempt);
-            double cost = tries == 1 ? 0 : cost(points, weights, centroids);
-            if (cost < least) {
-                least = cost;
-                best = centroids;
-            }
-        }
-        return best;
-    }
-
     public static int[] assign(float[][] points, float[][] centroids) {
         Centroids prepared = new Centroids(centroids);
         int[] nearest = new int[points.length];
@@ -104,7 +89,8 @@ public final class KMeans {
         return sums;
     }
 
-    private static double cost(float[][] points, float[] weights, float[][] centroids) {
+    /** The weighted sum of the squared distances from the points to their nearest centroids. */
+    public static double cost(float[][] points, float[] weights, float[][] centroids) {
         int[] nearest = assign(points, centroids);
         double cost = 0;
         for (int point = 0; point < points.length; point++) {

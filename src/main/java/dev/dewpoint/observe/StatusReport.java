@@ -20,7 +20,7 @@ public final class StatusReport {
         status.putAll(new TreeMap<>(Map.of("epoch", 0, "offsets", Map.of(), "rejected", 0, "nodes", Map.of())));
         if (newest != null) {
             status.putAll(newest.header().toMap());
-            status.keySet().removeAll(List.of("format", "settings"));
+            status.keySet().removeAll(List.of("format", "settings", "feature_names"));
             status.put("version", Version.CURRENT);
             status.put("age_seconds", ageSeconds(newest));
             status.putAll(newest.figures().toMap());

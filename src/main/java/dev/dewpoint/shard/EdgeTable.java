@@ -28,14 +28,13 @@ public final class EdgeTable {
         return sourcesByDst.entries();
     }
 
-    /** {@code tag} is 0 for an edge without an id. */
-    void set(int src, int dst, long tag, boolean exists) {
-        long pair = (long) dst << 32 | src;
+    /** {@code pair} has the destination's slot in its upper half. {@code tag} is 0 for an edge without an id. */
+    void set(long pair, long tag, boolean exists) {
         if (tag == 0) {
             pendingPairs.add(pair);
             pendingOrders.add((long) pendingOrders.size() << 1 | (exists ? 1 : 0));
         } else if (named.set(pair, tag, exists)) {
-            forward.add(dst, src, exists);
+            forward.add((int) (pair >> 32), (int) pair, exists);
         }
     }
 

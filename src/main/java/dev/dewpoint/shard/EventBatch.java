@@ -1,72 +1,69 @@
 package dev.dewpoint.shard;
 
 import dev.dewpoint.graph.Event;
-import dev.dewpoint.graph.IdentityCode;
-import dev.dewpoint.graph.Split;
+import dev.dewpoint.graph.Schema;
 import dev.dewpoint.io.ByteReader;
 import dev.dewpoint.io.ByteWriter;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** Sorts events into a compact batch per shard. An edge goes to the owners of both its ends. */
 public final class EventBatch {
-    private static final int NODE = 0;
-    private static final int EDGE = 1;
-    private static final int LABEL = 2;
-
     private final ByteWriter[] shards;
+    private final boolean windowed;
+    private LatestTimes times = new LatestTimes();
 
-    public EventBatch(int shardCount) {
+    public EventBatch(Schema schema, int shardCount) {
+        windowed = schema.shortestTtlMillis() > 0;
         shards = new ByteWriter[shardCount];
         Arrays.setAll(shards, shard -> new ByteWriter());
     }
 
     public void add(Event event) {
-        if (event instanceof Event.Node node) {
-            head(ownerOf(node.id()), NODE, node.type(), node.delete())
-                    .text(node.id())
-                    .floats(node.features());
-        } else if (event instanceof Event.Edge edge) {
+        if (windowed) {
+            times.add(event);
+        }
+        route(event);
+    }
+
+    /** Returns each shard's batch, and starts the next. Every one has the latest times of all the events. */
+    public List<byte[]> take() {
+        List<byte[]> batches = Arrays.stream(shards)
+                .map(shard -> times.write(new ByteWriter()).bytes(shard.take()).take())
+                .toList();
+        times = new LatestTimes();
+        return batches;
+    }
+
+    /** For an event whose time has been counted already. */
+    void route(Event event) {
+        Event plain = event.untimed();
+        Event sent = windowed ? event : plain;
+        if (plain instanceof Event.Edge edge) {
             int srcOwner = ownerOf(edge.src());
             int dstOwner = ownerOf(edge.dst());
-            addEdge(srcOwner, edge);
+            EventCodec.write(sent, shards[srcOwner]);
             if (dstOwner != srcOwner) {
-                addEdge(dstOwner, edge);
+                EventCodec.write(sent, shards[dstOwner]);
             }
-        } else if (event instanceof Event.Label label) {
-            head(ownerOf(label.id()), LABEL, label.split().ordinal(), label.delete())
-                    .text(label.id())
-                    .indices(label.classes());
+        } else if (plain instanceof Event.Node node) {
+            EventCodec.write(sent, shards[ownerOf(node.id())]);
+        } else if (plain instanceof Event.Label label) {
+            EventCodec.write(sent, shards[ownerOf(label.id())]);
+        } else if (plain instanceof Event.TableRow row) {
+            EventCodec.write(sent, shards[ownerOf(row.key())]);
+        } else {
+            Arrays.stream(shards).forEach(shard -> EventCodec.write(sent, shard));
         }
     }
 
-    /** Returns one shard's batch, and starts its next. */
-    public byte[] take(int shard) {
-        return shards[shard].take();
-    }
-
-    static void apply(byte[] batch, LocalGraph graph) {
-        for (ByteReader in = new ByteReader(batch); in.hasMore(); ) {
-            int head = in.index();
-            boolean exists = (head & 1) == 0;
-            String id = in.text();
-            switch (head >> 1 & 3) {
-                case NODE -> graph.setNode(head >> 3, id, in.floats(), exists);
-                case EDGE -> graph.setEdge(head >> 3, id, in.text(), in.unsigned(), exists);
-                default -> graph.setLabel(new Event.Label(id, in.indices(), Split.values()[head >> 3], !exists));
-            }
+    static void read(byte[] batch, LatestTimes times, Consumer<Event> sink) {
+        ByteReader in = new ByteReader(batch);
+        times.add(in);
+        for (in.index(); in.hasMore(); ) {
+            sink.accept(EventCodec.read(in));
         }
-    }
-
-    private void addEdge(int shard, Event.Edge edge) {
-        long tag = edge.id().isEmpty() ? 0 : IdentityCode.tag(edge.id());
-        head(shard, EDGE, edge.relation(), edge.delete())
-                .text(edge.src())
-                .text(edge.dst())
-                .unsigned(tag);
-    }
-
-    private ByteWriter head(int shard, int kind, int index, boolean delete) {
-        return shards[shard].unsigned((long) index << 3 | (long) kind << 1 | (delete ? 1 : 0));
     }
 
     private int ownerOf(String id) {

@@ -1,6 +1,5 @@
 package dev.dewpoint.shard;
 
-import dev.dewpoint.graph.Event;
 import dev.dewpoint.graph.Packed;
 import dev.dewpoint.graph.Schema;
 import dev.dewpoint.graph.Split;
@@ -11,7 +10,6 @@ import dev.dewpoint.store.Table;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -22,7 +20,7 @@ public final class LocalGraph {
 
     private final Schema schema;
     private final Peers peers;
-    private final Consumer<Event.Label> labels;
+
     private final List<NodeTable> nodes;
     private final List<EdgeTable> edges;
     private final List<Schema.Direction> directions;
@@ -41,12 +39,6 @@ public final class LocalGraph {
     }
 
     public LocalGraph(Schema schema, Peers peers) {
-        this(schema, peers, label -> {});
-    }
-
-    /** {@code labels} also gets those of validation and test nodes, which are not kept here. */
-    public LocalGraph(Schema schema, Peers peers, Consumer<Event.Label> labels) {
-        this.labels = labels;
         this.schema = schema;
         this.peers = peers;
         nodes = schema.types().stream()
@@ -129,15 +121,8 @@ public final class LocalGraph {
         return rewired.get(type);
     }
 
-    public void apply(byte[] batch) {
-        EventBatch.apply(batch, this);
-        if (waitingEdges >= MAX_WAITING_EDGES) {
-            settle();
-        }
-    }
-
-    /** Finishes applying the batches so far. */
-    public void settle() {
+    /** Finishes applying the events so far. */
+    void settle() {
         waitingEdges = 0;
         List<List<PairChanges>> made =
                 Parallel.map(edges.size(), relation -> edges(relation).flush());
@@ -226,30 +211,35 @@ public final class LocalGraph {
         }
     }
 
-    void setNode(int type, String id, float[] features, boolean exists) {
+    /** Returns the node's slot, or -1 for the delete of one that is unknown. */
+    int setNode(int type, String id, float[] features, boolean exists) {
         int slot = slot(type, id, exists);
         if (slot >= 0) {
             nodes(type).setFeatures(slot, exists ? features : null);
         }
+        return slot;
     }
 
-    void setLabel(Event.Label label) {
-        labels.accept(label);
-        // Any other label only ends a training one.
-        boolean trains = !label.delete() && label.split() == Split.TRAIN;
-        int slot = slot(schema.target(), label.id(), trains);
+    void setLabel(String id, int[] classes, boolean exists) {
+        int slot = slot(schema.target(), id, exists);
         if (slot >= 0) {
-            nodes(schema.target()).setLabel(slot, trains ? label.classes() : null);
+            nodes(schema.target()).setLabel(slot, exists ? classes : null);
         }
     }
 
-    void setEdge(int relation, String srcId, String dstId, long tag, boolean exists) {
+    /** Returns the slots of its ends as a pair, or -1 for the delete of one that is unknown. */
+    long setEdge(int relation, String srcId, String dstId, long tag, boolean exists) {
         int src = slot(schema.relations().get(relation).from(), srcId, exists);
         int dst = slot(schema.relations().get(relation).to(), dstId, exists);
-        if (src >= 0 && dst >= 0) {
-            edges(relation).set(src, dst, tag, exists);
-            waitingEdges++;
+        if (src < 0 || dst < 0) {
+            return -1;
         }
+        long pair = (long) dst << 32 | src;
+        edges(relation).set(pair, tag, exists);
+        if (++waitingEdges >= MAX_WAITING_EDGES) {
+            settle();
+        }
+        return pair;
     }
 
     private int slot(int type, String id, boolean create) {

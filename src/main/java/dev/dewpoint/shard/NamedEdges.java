@@ -6,19 +6,16 @@ import dev.dewpoint.store.Table;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The edges of one relation that have an id, each as its pair of slots and a tag that stands for the id. */
 final class NamedEdges extends Table {
-    private record Key(long pair, long tag) {}
 
-    private final Object2IntOpenHashMap<Key> slots = new Object2IntOpenHashMap<>();
-    private final List<@Nullable Key> keys = new ArrayList<>();
+    private final Object2IntOpenHashMap<TaggedPair> slots = new Object2IntOpenHashMap<>();
+    private final List<@Nullable TaggedPair> keys = new ArrayList<>();
     private final Long2IntOpenHashMap countByPair = new Long2IntOpenHashMap();
-    private final BitSet taken = new BitSet();
-    private int firstFree;
+    private final FreeSlots free = new FreeSlots();
 
     NamedEdges() {
         slots.defaultReturnValue(-1);
@@ -30,26 +27,23 @@ final class NamedEdges extends Table {
 
     /** Returns whether that changed anything. */
     boolean set(long pair, long tag, boolean exists) {
-        Key key = new Key(pair, tag);
+        TaggedPair key = new TaggedPair(pair, tag);
         int slot = slots.getInt(key);
         if (exists == (slot >= 0)) {
             return false;
         }
-        if (exists) {
-            firstFree = taken.nextClearBit(firstFree);
-        }
-        put(exists ? firstFree : slot, exists ? key : null);
+        put(exists ? free.first() : slot, exists ? key : null);
         return true;
     }
 
-    private void put(int slot, @Nullable Key key) {
+    private void put(int slot, @Nullable TaggedPair key) {
         while (keys.size() <= slot) {
             keys.add(null);
         }
-        Key old = keys.set(slot, key);
+        TaggedPair old = keys.set(slot, key);
         if (old != null) {
             slots.remove(old, slot);
-            firstFree = Math.min(firstFree, slot);
+
             if (countByPair.addTo(old.pair(), -1) == 1) {
                 countByPair.remove(old.pair());
             }
@@ -58,7 +52,7 @@ final class NamedEdges extends Table {
             slots.put(key, slot);
             countByPair.addTo(key.pair(), 1);
         }
-        taken.set(slot, key != null);
+        free.set(slot, key != null);
         changed(slot);
     }
 
@@ -74,7 +68,7 @@ final class NamedEdges extends Table {
 
     @Override
     protected void writeEntry(int slot, ByteWriter out) {
-        Key key = keys.get(slot);
+        TaggedPair key = keys.get(slot);
         out.flag(key != null);
         if (key != null) {
             out.unsigned(key.pair()).unsigned(key.tag());
@@ -83,6 +77,6 @@ final class NamedEdges extends Table {
 
     @Override
     protected void readEntry(int slot, ByteReader in) {
-        put(slot, in.flag() ? new Key(in.unsigned(), in.unsigned()) : null);
+        put(slot, in.flag() ? new TaggedPair(in.unsigned(), in.unsigned()) : null);
     }
 }

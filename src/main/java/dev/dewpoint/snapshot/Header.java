@@ -2,12 +2,14 @@ package dev.dewpoint.snapshot;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dewpoint.config.TablesTree;
 import dev.dewpoint.graph.Schema;
 import dev.dewpoint.graph.SchemaTree;
 import dev.dewpoint.io.Tree;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a snapshot says of itself.
@@ -16,6 +18,7 @@ import java.util.function.Function;
  * @param rejected the events rejected so far
  * @param offsets per input topic and partition, the offset after the last event that it covers
  * @param nodes per type, the nodes of the whole graph
+ * @param watermark the event time by which nodes and edges have expired, in epoch milliseconds; null where there is none
  */
 public record Header(
         String version,
@@ -24,7 +27,8 @@ public record Header(
         long epoch,
         long rejected,
         Offsets offsets,
-        Map<String, Long> nodes) {
+        Map<String, Long> nodes,
+        @Nullable Long watermark) {
     public static final int FORMAT = 1;
 
     public Schema schema() {
@@ -45,6 +49,10 @@ public record Header(
         map.put("offsets", offsets.toMap());
         map.put("nodes", nodes);
         map.put("settings", settings);
+        if (watermark != null) {
+            map.put("watermark", watermark);
+        }
+        map.put("feature_names", TablesTree.featureNames(TablesTree.read(setting("tables"))));
         return map;
     }
 
@@ -64,7 +72,8 @@ public record Header(
                 tree.get("epoch").count(),
                 tree.get("rejected").count(),
                 Offsets.read(tree.get("offsets")),
-                values(tree.get("nodes"), Tree::count));
+                values(tree.get("nodes"), Tree::count),
+                tree.get("watermark").isAbsent() ? null : tree.get("watermark").whole(Long.MIN_VALUE, Long.MAX_VALUE));
     }
 
     private static <T> Map<String, T> values(Tree tree, Function<Tree, T> reader) {

@@ -1,11 +1,6 @@
 package dev.dewpoint.snapshot;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.dataformat.csv.CsvFactory;
-import com.fasterxml.jackson.dataformat.csv.CsvGenerator;
-import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.WritableByteChannel;
 import java.util.ArrayList;
@@ -62,24 +57,11 @@ public final class Members {
     }
 
     static void writeCsv(List<String> types, Consumer<Visitor> lines, WritableByteChannel channel) throws IOException {
-        CsvGenerator csv = new CsvFactory().createGenerator(Channels.newOutputStream(channel));
-        csv.setSchema(CsvSchema.builder()
-                .addColumn("type")
-                .addColumn("id")
-                .addNumberColumn("row")
-                .build()
-                .withHeader());
-        lines.accept((type, id, row) -> {
-            try {
-                csv.writeStartArray();
-                csv.writeString(types.get(type));
-                csv.writeString(id);
-                csv.writeNumber(row);
-                csv.writeEndArray();
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        });
-        csv.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET).close();
+        de.siegmar.fastcsv.writer.CsvWriter csv = de.siegmar.fastcsv.writer.CsvWriter.builder()
+                .lineDelimiter(de.siegmar.fastcsv.writer.LineDelimiter.LF)
+                .build(Channels.newOutputStream(channel))
+                .writeRecord("type", "id", "row");
+        lines.accept((type, id, row) -> csv.writeRecord(types.get(type), id, Integer.toString(row)));
+        csv.flush();
     }
 }

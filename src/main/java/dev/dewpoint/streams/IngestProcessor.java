@@ -13,6 +13,7 @@ import dev.dewpoint.snapshot.Figure;
 import dev.dewpoint.snapshot.Figures;
 import dev.dewpoint.snapshot.Offsets;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -36,7 +37,7 @@ final class IngestProcessor implements Processor<byte[], byte[], byte[], byte[]>
         this.config = config;
 
         parser = new RecordParser(config);
-        batch = new EventBatch(config.partitions());
+        batch = new EventBatch(config.schema(), config.partitions());
     }
 
     @Override
@@ -52,14 +53,12 @@ final class IngestProcessor implements Processor<byte[], byte[], byte[], byte[]>
         partition = new Offsets.Partition(
                 context.recordMetadata().orElseThrow().topic(), context.taskId().partition());
         counts = new Figures();
-        Message.Stretch stretch = new Message.Stretch(
-                partition,
-                bundle.nextOffset(),
-                bundle.backlog(),
-                config.schema().revision());
+        Message.Stretch stretch =
+                new Message.Stretch(partition, bundle.nextOffset(), bundle.backlog(), config.revision());
         bundle.forEach(this::ingest);
+        List<byte[]> batches = batch.take();
         for (int shard = 0; shard < config.partitions(); shard++) {
-            for (byte[] message : Message.ofBatch(stretch, bundle.firstMillis(), counts, batch.take(shard))) {
+            for (byte[] message : Message.ofBatch(stretch, bundle.firstMillis(), counts, batches.get(shard))) {
                 context.forward(ServiceTopology.toShard(shard, message), ServiceTopology.BATCHES_OUT);
             }
         }
@@ -70,7 +69,7 @@ final class IngestProcessor implements Processor<byte[], byte[], byte[], byte[]>
 
     private void ingest(long offset, @Nullable Slice key, @Nullable Slice value) {
         try {
-            batch.add(parser.parse(partition.topic(), key, value));
+            parser.parse(partition, key, value).forEach(batch::add);
             counts.add(Figure.EVENTS, parser.lastKind(), 1);
         } catch (Refusal refusal) {
             counts.add(Figure.REJECTIONS, parser.lastKind(), 1);

@@ -26,8 +26,10 @@ public final class RocksTuning implements RocksDBConfigSetter {
         options.setWriteBufferSize(BYTES / 4);
         // Large values lie in files of their own, so that compaction moves keys only.
         options.setEnableBlobFiles(true);
-        options.setMinBlobSize(4096);
-        options.setEnableBlobGarbageCollection(false);
+        options.setMinBlobSize(256 << 10);
+        // One value that lives long would otherwise keep its whole file.
+        options.setEnableBlobGarbageCollection(true);
+        options.setBlobGarbageCollectionAgeCutoff(0.1);
         options.setCompactionStyle(CompactionStyle.LEVEL);
     }
 

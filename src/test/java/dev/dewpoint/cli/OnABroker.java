@@ -9,6 +9,7 @@ import dev.dewpoint.graph.Event;
 import dev.dewpoint.io.Tree;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.EmbeddedBroker;
+import dev.dewpoint.snapshot.SnapshotFile;
 import dev.dewpoint.tensor.TensorReader;
 import dev.dewpoint.testing.NaiveGraph;
 import dev.dewpoint.testing.Promises;
@@ -100,7 +101,10 @@ abstract class OnABroker {
                 .get("dewpoint")
                 .text());
         Promises.check(
-                new NaiveGraph(cluster.config().schema(), events),
+                new NaiveGraph(
+                        cluster.config().schema(),
+                        events,
+                        SnapshotFile.readHeader(out).watermark()),
                 cluster.config().condense(),
                 Files.readAllBytes(out),
                 Files.readAllBytes(members));

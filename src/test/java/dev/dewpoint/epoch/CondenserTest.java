@@ -179,10 +179,10 @@ class CondenserTest {
     }
 
     private static Condenser loaded(Config config, List<Event> events) {
-        EventBatch batch = new EventBatch(1);
+        EventBatch batch = new EventBatch(config.schema(), 1);
         events.forEach(batch::add);
         Condenser condenser = new Condenser(config, Peers.ALONE);
-        condenser.apply(batch.take(0));
+        condenser.apply(batch.take().get(0));
         return condenser;
     }
 }

@@ -61,11 +61,11 @@ class EncoderInputTest {
             simulation.settle();
         }
 
-        GraphBuilder builder = new GraphBuilder(schema);
-        EventBatch batch = new EventBatch(1);
+        GraphBuilder builder = new GraphBuilder(config);
+        EventBatch batch = new EventBatch(schema, 1);
         events.forEach(batch::add);
-        builder.apply(batch.take(0));
-        WholeGraph whole = builder.build().graph();
+        builder.apply(batch.take().get(0));
+        WholeGraph whole = builder.build(null).graph();
         int[] training = IntStream.range(0, whole.splits().length)
                 .filter(node -> whole.splits()[node] == Split.TRAIN)
                 .toArray();

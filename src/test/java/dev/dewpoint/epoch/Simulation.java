@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -89,12 +90,14 @@ final class Simulation implements AutoCloseable {
     private void route(List<Event> events, boolean delivering) {
         EventWriter writer = new EventWriter(config.schema());
         Map<Integer, List<Event>> byPartition = events.stream()
-                .collect(Collectors.groupingBy(
-                        event -> Math.floorMod(Arrays.hashCode(writer.key(event)), input.size())));
+                .collect(Collectors.groupingBy(event -> Math.floorMod(
+                        event instanceof Event.TableRow row ? row.key().hashCode() : Arrays.hashCode(writer.key(event)),
+                        input.size())));
         byPartition.forEach((partition, run) -> {
             input.get(partition).addAll(run);
-            EventBatch batch = new EventBatch(tasks.size());
+            EventBatch batch = new EventBatch(config.schema(), tasks.size());
             run.forEach(batch::add);
+            List<byte[]> batches = batch.take();
             for (int shard = 0; shard < tasks.size() && delivering; shard++) {
                 task(shard)
                         .inbox
@@ -103,10 +106,10 @@ final class Simulation implements AutoCloseable {
                                         new Offsets.Partition(TOPIC, partition),
                                         input.get(partition).size(),
                                         false,
-                                        config.schema().revision()),
+                                        config.revision()),
                                 0,
                                 new Figures(),
-                                batch.take(shard)));
+                                batches.get(shard)));
             }
         });
     }
@@ -148,6 +151,9 @@ final class Simulation implements AutoCloseable {
         deltas += epoch.manifest().base() ? 0 : 1;
         Header header = epoch.manifest().header();
         assertThat(header.epoch()).as("epochs rise").isGreaterThan(last == null ? 0 : last.epoch());
+        assertThat(Objects.requireNonNullElse(header.watermark(), Long.MIN_VALUE))
+                .as("the watermark never falls")
+                .isGreaterThanOrEqualTo(last == null || last.watermark() == null ? Long.MIN_VALUE : last.watermark());
         assertThat(members.header()).as("the members come first").isEqualTo(header);
         List<Event> covered = new ArrayList<>();
         for (int partition = 0; partition < input.size(); partition++) {
@@ -159,7 +165,7 @@ final class Simulation implements AutoCloseable {
         last = header;
         // A snapshot under an earlier config may still be on its way.
         Schema schema = header.schema();
-        NaiveGraph graph = new NaiveGraph(schema, restated(covered, schema));
+        NaiveGraph graph = new NaiveGraph(schema, restated(covered, schema), header.watermark());
         Promises.check(graph, config.condense(), snapshots.snapshot(), members.members());
         assertThat(epoch.manifest().figures().sum(Figure.HIDDEN_EDGES))
                 .as("hidden edges are counted")
@@ -169,7 +175,7 @@ final class Simulation implements AutoCloseable {
     /** With the classes numbered as in a snapshot. */
     private List<Event> restated(List<Event> events, Schema schema) {
         return events.stream()
-                .map(event -> event instanceof Event.Label label
+                .map(event -> event.untimed() instanceof Event.Label label
                         ? new Event.Label(
                                 label.id(),
                                 Arrays.stream(label.classes())

@@ -1,20 +1,15 @@
 package dev.dewpoint.epoch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.graph.Event;
-import dev.dewpoint.input.EventWriter;
-import dev.dewpoint.input.Input;
-import dev.dewpoint.input.Lines;
-import dev.dewpoint.io.Progress;
 import dev.dewpoint.io.Tree;
 import dev.dewpoint.store.Checkpoints;
 import dev.dewpoint.testing.MemoryStore;
-import dev.dewpoint.testing.RandomHistory;
+import dev.dewpoint.testing.WindowedHistory;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -53,7 +48,7 @@ class StoredFormatsTest {
     void aServiceGoesOnFromItsStoresMessagesAndSnapshots(Path folder) throws IOException {
         Config config = ConfigSource.ofFile(folder.resolve("config.yaml")).resolve();
         try (Simulation simulation = new Simulation(config, 0)) {
-            simulation.assume(events(config, folder));
+            simulation.assume(WindowedHistory.parse(config, Files.readAllLines(folder.resolve("input.tsv"))));
             // Each snapshot is checked as it comes, the stored ones too.
             read(
                     folder.resolve("snapshots.tsv"),
@@ -85,8 +80,8 @@ class StoredFormatsTest {
     }
 
     private static void write(Path folder) throws IOException {
-        RandomHistory history = new RandomHistory(9, SHARDS, 16, 0.3);
-        List<Event> events = history.growth();
+        WindowedHistory history = new WindowedHistory(0, SHARDS, 200);
+        List<Event> events = WindowedHistory.parse(history.config(), history.records());
         try (Simulation simulation = new Simulation(history.config(), 0)) {
             for (List<Event> part : List.of(events.subList(0, 150), events.subList(150, 160))) {
                 simulation.send(part);
@@ -115,22 +110,10 @@ class StoredFormatsTest {
                             .map(record -> line(record.output(), record.key(), record.value()))
                             .toList());
         }
-        EventWriter writer = new EventWriter(history.config().schema());
+
         Files.writeString(
                 folder.resolve("config.yaml"), Tree.toJson(history.config().settings()));
-        Files.write(
-                folder.resolve("events.jsonl"),
-                events.stream()
-                        .map(event -> new String(writer.value(event), UTF_8))
-                        .toList());
-    }
-
-    private static List<Event> events(Config config, Path folder) throws IOException {
-        List<Event> events = new ArrayList<>();
-        new Input(folder.resolve("events.jsonl").toString())
-                .readEvents(
-                        config.schema(), ArrayList<Event>::new, List::add, events::addAll, Lines.FAIL, Progress.NONE);
-        return events;
+        Files.write(folder.resolve("input.tsv"), history.records());
     }
 
     private static String line(Object place, Object key, byte[] value) {

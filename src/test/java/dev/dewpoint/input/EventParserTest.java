@@ -41,7 +41,7 @@ class EventParserTest {
                 "{'kind':'node','type':'paper','id':7,'features':[0.5,0,1],'ts':'2024-02-29 10:00:00Z'}"
             })
     void spellingsOfOneNodeAgree(String json) {
-        assertThat(parse(json))
+        assertThat(parse(json).untimed())
                 .usingRecursiveComparison()
                 .isEqualTo(new Event.Node(0, "7", new float[] {0.5f, 0, 1}, false));
     }

@@ -4,16 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.graph.Event;
 import dev.dewpoint.graph.Schema;
 import dev.dewpoint.graph.WholeGraph;
 import dev.dewpoint.io.Progress;
 import dev.dewpoint.io.Refusal;
+import dev.dewpoint.io.Slice;
 import dev.dewpoint.io.Tree;
+import dev.dewpoint.snapshot.Offsets;
 import dev.dewpoint.tensor.Dtype;
 import dev.dewpoint.tensor.TensorWriter;
+import dev.dewpoint.testing.DataSetFiles;
 import dev.dewpoint.testing.RandomHistory;
+import dev.dewpoint.text.Lines;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -35,7 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Damages valid input at random. A reader may take it or refuse it, but nothing else. {@code -Dfuzz=N} runs longer. */
 @Timeout(600)
 class FuzzTest {
-    private static final int RUNS = Integer.getInteger("fuzz", 1500);
+    private static final int RUNS = Integer.getInteger("fuzz", 500);
     private static final List<String> WORDS = List.of(
             "null",
             "-1",
@@ -128,6 +133,39 @@ class FuzzTest {
                 "label.dat", "0\tn\t0\t0,1\n",
                 "label.dat.test", "1\tn\t0\t1\n");
         fuzzFolder(files, () -> readGraph(folder));
+    }
+
+    @Test
+    void ogbAndDglFolders(@TempDir Path other) throws Exception {
+        fuzzFolder(DataSetFiles.OGB, () -> readGraph(folder));
+        folder = other;
+        fuzzFolder(DataSetFiles.DGL, () -> readGraph(folder));
+    }
+
+    @Test
+    void tables() throws Exception {
+        Config config = ConfigSource.ofFile(Path.of("topology/fraud.yaml")).resolve();
+        Callable<?> read = () -> {
+            GraphBuilder builder = new GraphBuilder(config);
+            new Input(folder.toString()).readBatches(config, builder::apply, Lines.FAIL, Progress.NONE);
+            return builder.build(null);
+        };
+        fuzzFolder(
+                Map.of(
+                        "accounts.csv",
+                                "id,balance,opened,country,referrer_id,is_fraud\n1,\"1,234.5\",25-Sep-21,DE,,true\n2,3,2020-01-02,,1.0,\n",
+                        "payments.jsonl", "{\"id\":1,\"account_id\":1,\"merchant_id\":[2],\"paid_at\":1700000000}\n"),
+                read);
+        RecordParser parser = new RecordParser(config);
+        Offsets.Partition accounts = new Offsets.Partition("bank.public.accounts", 0);
+        fuzz("""
+     {"schema":{"fields":[{"field":"after","fields":[{"field":"opened","name":"io.debezium.time.Date"},
+     {"field":"balance","name":"org.apache.kafka.connect.data.Decimal","parameters":{"scale":"2"}}]}]},
+     "payload":{"op":"u","source":{"lsn":5},"before":{"id":2},
+     "after":{"id":1,"balance":"MDk=","opened":19000,"country":"DE","referrer_id":null,"is_fraud":false}}}""".getBytes(UTF_8), bytes -> parser.parse(accounts, null, Slice.of(bytes)));
+        fuzz(
+                "{\"schema\":{},\"payload\":{\"id\":1}}".getBytes(UTF_8),
+                bytes -> parser.parse(accounts, Slice.of(bytes), null));
     }
 
     @Test

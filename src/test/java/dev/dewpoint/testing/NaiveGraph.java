@@ -5,6 +5,7 @@ import dev.dewpoint.graph.IdentityCode;
 import dev.dewpoint.graph.Packed;
 import dev.dewpoint.graph.Schema;
 import dev.dewpoint.graph.Split;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -24,8 +25,23 @@ public final class NaiveGraph {
     private final Map<String, Event.Label> labels = new HashMap<>();
 
     public NaiveGraph(Schema schema, List<Event> events) {
+        this(schema, events, null);
+    }
+
+    /** Without what has expired by {@code watermark}, if there is one. */
+    public NaiveGraph(Schema schema, List<Event> events, Long watermark) {
         this.schema = schema;
-        events.forEach(this::apply);
+        Map<List<String>, List<Event>> rows = new HashMap<>();
+        List<Event> all = new ArrayList<>();
+        for (Event event : events) {
+            if (event instanceof Event.TableRow row) {
+                rows.put(List.of(row.table(), row.key()), row.events());
+            } else {
+                all.add(event);
+            }
+        }
+        rows.values().forEach(all::addAll);
+        all.forEach(event -> apply(hasExpired(event, watermark) ? event.undoing() : event.untimed()));
         for (Edge edge : edges) {
             for (Node end : List.of(edge.src(), edge.dst())) {
                 if (schema.type(end.type()).implicit()) {
@@ -33,9 +49,9 @@ public final class NaiveGraph {
                 }
             }
         }
-        int all = edges.size();
+        int named = edges.size();
         edges.removeIf(edge -> !nodes.containsKey(edge.src()) || !nodes.containsKey(edge.dst()));
-        hiddenEdges = all - edges.size();
+        hiddenEdges = named - edges.size();
     }
 
     public int hiddenEdges() {
@@ -63,6 +79,15 @@ public final class NaiveGraph {
     public int[] trainingClasses(Node node) {
         Event.Label label = node.type() == schema.target() ? labels.get(node.id()) : null;
         return label == null || label.split() != Split.TRAIN ? null : label.classes();
+    }
+
+    private boolean hasExpired(Event event, Long watermark) {
+        long ttl = event.untimed() instanceof Event.Node node
+                ? schema.type(node.type()).ttlMillis()
+                : event.untimed() instanceof Event.Edge edge
+                        ? schema.relations().get(edge.relation()).ttlMillis()
+                        : 0;
+        return ttl > 0 && watermark != null && event instanceof Event.Timed timed && timed.millis() <= watermark - ttl;
     }
 
     private void apply(Event event) {

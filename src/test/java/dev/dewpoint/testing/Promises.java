@@ -1,10 +1,8 @@
 package dev.dewpoint.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.MappingIterator;
-import com.fasterxml.jackson.dataformat.csv.CsvMapper;
-import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.Method;
 import dev.dewpoint.graph.Schema;
@@ -38,13 +36,11 @@ public final class Promises {
         this.graph = graph;
         schema = graph.schema();
         file = TensorReader.of(snapshot);
-        try (MappingIterator<Map<String, String>> lines = new CsvMapper()
-                .readerForMapOf(String.class)
-                .with(CsvSchema.emptySchema().withHeader())
-                .readValues(membersCsv)) {
-            for (Map<String, String> line : lines.readAll()) {
-                Node node = new Node(schema.typeNames().indexOf(line.get("type")), line.get("id"));
-                assertThat(rowOf.put(node, Integer.parseInt(line.get("row"))))
+        try (var lines =
+                de.siegmar.fastcsv.reader.CsvReader.builder().ofNamedCsvRecord(new String(membersCsv, UTF_8))) {
+            for (var line : lines) {
+                Node node = new Node(schema.typeNames().indexOf(line.getField("type")), line.getField("id"));
+                assertThat(rowOf.put(node, Integer.parseInt(line.getField("row"))))
                         .as("%s is listed once", node)
                         .isNull();
                 assertThat(graph.nodes().containsKey(node))

@@ -60,11 +60,11 @@ public final class RandomHistory {
         double labelShare = random.nextBoolean() ? 0.15 : 0.01;
         for (int step = 0; step < 16 * ids; step++) {
             boolean removes = !events.isEmpty() && random.nextDouble() < (step < 8 * ids ? 0.05 : 0.4);
-            events.add(removes ? deleteOf(events.get(random.nextInt(events.size()))) : upsert(labelShare));
+            events.add(removes ? events.get(random.nextInt(events.size())).undoing() : upsert(labelShare));
         }
         List<Event> deletes = new ArrayList<>(events.stream()
                 .filter(event -> !event.delete())
-                .map(RandomHistory::deleteOf)
+                .map(Event::undoing)
                 .toList());
         Collections.shuffle(deletes, new Random(seed));
         events.addAll(deletes);
@@ -123,15 +123,5 @@ public final class RandomHistory {
                     random.nextDouble() < filled ? (float) random.nextGaussian() * scale + (column == 0 ? 1e6f : 0) : 0;
         }
         return Packed.of(values, 0, width);
-    }
-
-    private static Event deleteOf(Event event) {
-        if (event instanceof Event.Node node) {
-            return new Event.Node(node.type(), node.id(), Packed.EMPTY, true);
-        }
-        if (event instanceof Event.Edge edge) {
-            return new Event.Edge(edge.relation(), edge.src(), edge.dst(), edge.id(), true);
-        }
-        return new Event.Label(((Event.Label) event).id(), new int[0], Split.TRAIN, true);
     }
 }

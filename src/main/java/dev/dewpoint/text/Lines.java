@@ -1,9 +1,11 @@
-package dev.dewpoint.input;
+package dev.dewpoint.text;
 
+import dev.dewpoint.io.Progress;
 import dev.dewpoint.io.Refusal;
 import dev.dewpoint.math.Parallel;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,7 +20,7 @@ public final class Lines {
         throw refusal;
     };
 
-    static final int MAX_LINE_BYTES = EventParser.MAX_EVENT_BYTES;
+    public static final int MAX_LINE_BYTES = 64 << 20;
 
     private static final int BLOCK_BYTES = 1 << 20;
     private static final int BLOCKS_AT_ONCE = 8;
@@ -45,6 +47,22 @@ public final class Lines {
     public Lines(String name, InputStream in) {
         this.name = name;
         this.in = in;
+    }
+
+    /** Of a file, which may be gzipped. */
+    public static <P extends Parser> void read(
+            Path path,
+            Supplier<P> parsers,
+            Consumer<P> results,
+            Consumer<Refusal> badLines,
+            String task,
+            Progress progress) {
+        try (TextFile file = new TextFile(path)) {
+            new Lines(path.toString(), file.bytes())
+                    .read(parsers, results, badLines, done -> file.report(task, progress));
+        } catch (IOException e) {
+            throw TextFile.refusal(e).at(path);
+        }
     }
 
     /** {@code badLines} gets each refusal with its line, and may throw it. {@code progress} gets the bytes read. */
@@ -124,7 +142,7 @@ public final class Lines {
     }
 
     /** The position of {@code wanted}, or {@code to}. */
-    static int indexOf(byte[] bytes, byte wanted, int from, int to) {
+    public static int indexOf(byte[] bytes, byte wanted, int from, int to) {
         for (int at = from; at < to; at++) {
             if (bytes[at] == wanted) {
                 return at;

@@ -1,0 +1,207 @@
+package dev.dewpoint.input;
+
+import static java.util.Objects.requireNonNull;
+
+import de.siegmar.fastcsv.reader.CsvRecord;
+import dev.dewpoint.config.Yaml;
+import dev.dewpoint.graph.Packed;
+import dev.dewpoint.graph.Split;
+import dev.dewpoint.graph.WholeGraph;
+import dev.dewpoint.io.Progress;
+import dev.dewpoint.io.Refusal;
+import dev.dewpoint.io.Tree;
+import dev.dewpoint.text.CsvFile;
+import dev.dewpoint.text.Numbers;
+import dev.dewpoint.text.TextFile;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a folder in the layout of DGL's CSVDataset, with one graph. A node's id is its row among those of its type. */
+final class DglReader {
+    static final String MARKER = "meta.yaml";
+
+    private static final List<String> MASKS = List.of("train_mask", "val_mask", "test_mask");
+
+    private final Path folder;
+    private final Progress progress;
+    private final Tree meta;
+    private final char separator;
+    private final DataSetBuilder builder = new DataSetBuilder();
+    private final Map<String, Map<String, Integer>> rowsByType = new HashMap<>();
+    private final Map<String, List<Node>> labelled = new TreeMap<>();
+    private final Set<String> graphIds = ConcurrentHashMap.newKeySet();
+
+    private record Node(
+            String id,
+            float[] features,
+            float[] label,
+            @Nullable Split split) {}
+
+    DglReader(Path folder, Progress progress) {
+        this.folder = folder;
+        this.progress = progress;
+        try {
+            meta = new Tree(MARKER, Yaml.parse(TextFile.start(folder.resolve(MARKER), 1 << 20)));
+        } catch (Refusal e) {
+            throw e.at(MARKER);
+        }
+        String given = meta.get("separator").or(",").text();
+        if (!given.matches("[^\"#\r\n]") || given.length() != 1) {
+            throw meta.get("separator").expected("one character");
+        }
+        separator = given.charAt(0);
+    }
+
+    WholeGraph read() {
+        meta.get("node_data").list().forEach(this::readNodes);
+        meta.get("edge_data").list().forEach(this::readEdges);
+        if (graphIds.size() > 1) {
+            throw new Refusal("holds " + graphIds.size() + " graphs, and Dewpoint takes one");
+        }
+        if (labelled.size() != 1) {
+            throw new Refusal("expected the column label for one node type, and found it for " + labelled.size());
+        }
+        String target = labelled.keySet().iterator().next();
+        List<Node> nodes = requireNonNull(labelled.get(target));
+        return builder.build(
+                target,
+                nodes.stream().map(Node::label).toList(),
+                nodes.stream().<@Nullable Split>map(Node::split).toArray(Split[]::new));
+    }
+
+    /** Every column but the id, the label and the masks is a feature. */
+    private void readNodes(Tree entry) {
+        String type = entry.get("ntype").or("_V").text();
+        String id = entry.get("node_id_field").or("node_id").text();
+        List<String> header = header(entry, id);
+        Set<String> other = new HashSet<>(List.of(
+                id, "label", "", entry.get("graph_id_field").or("graph_id").text()));
+        List<String> features = header.stream()
+                .filter(name -> !other.contains(name) && !MASKS.contains(name))
+                .toList();
+        AtomicInteger width = new AtomicInteger(-1);
+        List<Node> nodes = new ArrayList<>();
+        forEach(
+                entry,
+                header,
+                cell -> new Node(
+                        cell.apply(id),
+                        DataSetBuilder.features(
+                                features.stream()
+                                        .flatMap(name -> listed(cell.apply(name)).stream())
+                                        .toList(),
+                                width),
+                        header.contains("label") ? DataSetBuilder.numbers(listed(cell.apply("label"))) : Packed.EMPTY,
+                        split(header, cell)),
+                nodes::add);
+        Map<String, Integer> rows = new HashMap<>();
+        for (Node node : nodes) {
+            if (rows.put(node.id(), rows.size()) != null) {
+                throw new Refusal("the node " + Refusal.quote(node.id()) + " is listed twice").at(file(entry));
+            }
+        }
+        builder.addType(type, nodes.size(), nodes.stream().map(Node::features).toList(), width.get());
+        rowsByType.put(type, rows);
+        if (header.contains("label")) {
+            labelled.put(type, nodes);
+        }
+    }
+
+    private void readEdges(Tree entry) {
+        List<String> etype = entry.get("etype").or(List.of("_V", "_E", "_V")).list().stream()
+                .map(Tree::text)
+                .toList();
+        if (etype.size() != 3 || !rowsByType.containsKey(etype.get(0)) || !rowsByType.containsKey(etype.get(2))) {
+            throw entry.get("etype").refusal("expected a node type, a name and a node type");
+        }
+        String src = entry.get("src_id_field").or("src_id").text();
+        String dst = entry.get("dst_id_field").or("dst_id").text();
+        LongArrayList pairs = new LongArrayList();
+        this.<Long>forEach(
+                entry,
+                header(entry, src, dst),
+                cell -> (long) row(etype.get(0), cell.apply(src)) << 32 | row(etype.get(2), cell.apply(dst)),
+                pair -> pairs.add(pair.longValue()));
+        builder.addRelation(etype.get(0), etype.get(1), etype.get(2), pairs);
+    }
+
+    private int row(String type, String id) {
+        Integer row = requireNonNull(rowsByType.get(type)).get(id);
+        if (row == null) {
+            throw new Refusal("there is no " + type + " " + Refusal.quote(id));
+        }
+        return row;
+    }
+
+    /** Without masks, every label trains. */
+    private static @Nullable Split split(List<String> header, UnaryOperator<String> cell) {
+        for (Split split : Split.values()) {
+            String mask = MASKS.get(split.ordinal());
+            if (header.contains(mask) && Numbers.parse(cell.apply(mask), '.') != 0) {
+                return split;
+            }
+        }
+        return header.contains(MASKS.get(0)) ? null : Split.TRAIN;
+    }
+
+    private List<String> header(Tree entry, String... needed) {
+        List<String> header = CsvFile.recordsOf(TextFile.start(file(entry), 1 << 20), separator, 1).stream()
+                .flatMap(record -> record.getFields().stream())
+                .map(String::strip)
+                .toList();
+        for (String name : needed) {
+            if (!header.contains(name)) {
+                throw Refusal.unknown("column", name, header).at(file(entry));
+            }
+        }
+        return header;
+    }
+
+    /** {@code map} gets a record's cells by column. */
+    private <T> void forEach(
+            Tree entry, List<String> header, Function<UnaryOperator<String>, T> map, Consumer<T> sink) {
+        int graphId = header.indexOf(entry.get("graph_id_field").or("graph_id").text());
+        Function<CsvRecord, Optional<T>> mapping = record -> {
+            if (record.getFields().stream().map(String::strip).toList().equals(header)) {
+                return Optional.empty();
+            }
+            if (record.getFieldCount() != header.size()) {
+                throw new Refusal("has " + record.getFieldCount() + " cells, and the header has " + header.size());
+            }
+            graphIds.add(graphId < 0 ? "0" : record.getField(graphId).strip());
+            return Optional.of(
+                    map.apply(name -> record.getField(header.indexOf(name)).strip()));
+        };
+        CsvFile.forEach(file(entry), separator, mapping, item -> item.ifPresent(sink), progress);
+    }
+
+    private Path file(Tree entry) {
+        String name = entry.get("file_name").text();
+        if (name.indexOf(0) >= 0
+                || !folder.resolve(name)
+                        .toAbsolutePath()
+                        .normalize()
+                        .startsWith(folder.toAbsolutePath().normalize())) {
+            throw entry.get("file_name").expected("a file within the data set");
+        }
+        return folder.resolve(name);
+    }
+
+    private static List<String> listed(String cell) {
+        return List.of(cell.replaceAll("[\\[\\]()]", "").split(",", -1));
+    }
+}

@@ -1,0 +1,153 @@
+package dev.dewpoint.input;
+
+import de.siegmar.fastcsv.reader.CsvRecord;
+import dev.dewpoint.graph.SchemaTree;
+import dev.dewpoint.graph.Split;
+import dev.dewpoint.graph.WholeGraph;
+import dev.dewpoint.io.Progress;
+import dev.dewpoint.io.Refusal;
+import dev.dewpoint.io.Tree;
+import dev.dewpoint.text.CsvFile;
+import dev.dewpoint.text.Numbers;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the raw files of one of the Open Graph Benchmark's heterogeneous node tasks, such as ogbn-mag. */
+final class OgbReader {
+    /** In the folder {@code raw}. */
+    static final String MARKER = "triplet-type-list.csv";
+
+    private static final int MAX_NODES = 80_000_000;
+
+    private final Path raw;
+    private final Progress progress;
+    private final DataSetBuilder builder = new DataSetBuilder();
+
+    OgbReader(Path raw, Progress progress) {
+        this.raw = raw;
+        this.progress = progress;
+    }
+
+    WholeGraph read() throws IOException {
+        List<List<String>> counts = all(raw.resolve("num-node-dict.csv"), CsvRecord::getFields);
+        if (counts.size() != 2 || counts.get(0).size() != counts.get(1).size()) {
+            throw new Refusal("num-node-dict.csv: expected the types, and one line with their sizes");
+        }
+        List<String> labelled = new ArrayList<>();
+        for (int at = 0; at < counts.get(0).size(); at++) {
+            String type = SchemaTree.checked(counts.get(0).get(at), new Tree("num-node-dict.csv", ""));
+            readType(type, (int) new Tree("num-node-dict.csv", counts.get(1).get(at)).whole(0, MAX_NODES));
+            if (exists(labelFile(type))) {
+                labelled.add(type);
+            }
+        }
+        for (List<String> triplet : all(raw.resolve(MARKER), record -> cells(record, 3))) {
+            readRelation(triplet);
+        }
+        if (labelled.size() != 1) {
+            throw new Refusal("expected labels for one node type under node-label, and found " + labelled.size());
+        }
+        String target = labelled.get(0);
+        return builder.build(
+                target,
+                each(labelFile(target), builder.count(target), record -> DataSetBuilder.numbers(record.getFields())),
+                splits(target));
+    }
+
+    private void readType(String type, int count) {
+        Path file = raw.resolve("node-feat/" + type + "/node-feat.csv");
+        AtomicInteger width = new AtomicInteger(-1);
+        List<float[]> rows = exists(file)
+                ? each(file, count, record -> DataSetBuilder.features(record.getFields(), width))
+                : List.of();
+        builder.addType(type, count, rows, width.get());
+    }
+
+    private void readRelation(List<String> triplet) {
+        int sources = builder.count(triplet.get(0));
+        int destinations = builder.count(triplet.get(2));
+        SchemaTree.checked(triplet.get(1), new Tree(MARKER, ""));
+        LongArrayList pairs = new LongArrayList();
+        CsvFile.<Long>forEach(
+                found(raw.resolve("relations/" + String.join("___", triplet) + "/edge.csv")),
+                ',',
+                record -> (long) row(cells(record, 2).get(0), sources) << 32 | row(record.getField(1), destinations),
+                pair -> pairs.add(pair.longValue()),
+                progress);
+        builder.addRelation(triplet.get(0), triplet.get(1), triplet.get(2), pairs);
+    }
+
+    /** Without the folder {@code split}, every label trains. */
+    private @Nullable Split[] splits(String target) throws IOException {
+        @Nullable Split[] splits = new Split[builder.count(target)];
+        Path folder = raw.toAbsolutePath().resolveSibling("split");
+        if (!Files.isDirectory(folder)) {
+            Arrays.fill(splits, Split.TRAIN);
+            return splits;
+        }
+        try (Stream<Path> listed = Files.list(folder)) {
+            List<Path> schemes = listed.filter(scheme -> Files.isDirectory(scheme.resolve(target)))
+                    .toList();
+            if (schemes.size() != 1) {
+                throw new Refusal("expected one split of " + target + " under split, and found " + schemes.size());
+            }
+            for (Split split : List.of(Split.TEST, Split.VAL, Split.TRAIN)) {
+                Path file = schemes.get(0)
+                        .resolve(target + "/" + (split == Split.VAL ? "valid" : split.spelling()) + ".csv");
+                all(file, record -> row(record.getField(0), splits.length)).forEach(node -> splits[node] = split);
+            }
+        }
+        return splits;
+    }
+
+    private Path labelFile(String type) {
+        return raw.resolve("node-label/" + type + "/node-label.csv");
+    }
+
+    private <T> List<T> each(Path file, int nodes, Function<CsvRecord, T> map) {
+        List<T> items = all(file, map);
+        if (items.size() != nodes) {
+            throw new Refusal("has " + items.size() + " lines, and its type has " + nodes + " nodes").at(found(file));
+        }
+        return items;
+    }
+
+    private <T> List<T> all(Path file, Function<CsvRecord, T> map) {
+        List<T> items = new ArrayList<>();
+        CsvFile.forEach(found(file), ',', map, items::add, progress);
+        return items;
+    }
+
+    private static List<String> cells(CsvRecord record, int count) {
+        if (record.getFieldCount() != count) {
+            throw new Refusal("has " + record.getFieldCount() + " cells; expected " + count);
+        }
+        return record.getFields();
+    }
+
+    private static int row(String text, int count) {
+        double row = Numbers.parse(text.strip(), '.');
+        if (row != (int) row || row < 0 || row >= count) {
+            throw new Refusal(Refusal.quote(text) + " is not a node from 0 to " + (count - 1));
+        }
+        return (int) row;
+    }
+
+    private static boolean exists(Path file) {
+        return Files.exists(found(file));
+    }
+
+    /** The benchmark gzips its files, and users unpack them. */
+    private static Path found(Path file) {
+        return Files.exists(file) ? file : file.resolveSibling(file.getFileName() + ".gz");
+    }
+}

@@ -1,0 +1,234 @@
+package dev.dewpoint.table;
+
+import dev.dewpoint.config.TableSpec;
+import dev.dewpoint.io.Refusal;
+import dev.dewpoint.io.Tree;
+import dev.dewpoint.text.Dates;
+import dev.dewpoint.text.Numbers;
+import dev.dewpoint.text.Timestamps;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.text.Normalizer;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the cells of one column. A cell is null, text, a number, a boolean, a list, or an instant where the source has
+ * said so. One value reads the same whichever of those it came as.
+ */
+record ColumnReader(String name, int position, TableSpec.Column column, Set<String> blanks) {
+    /** What Debezium writes for a large value that an update has left alone. */
+    private static final String UNAVAILABLE = "__debezium_unavailable_value";
+
+    private static final Set<String> NO_NUMBER = Set.of("na", "n/a", "#n/a", "nan", "nat", "null", "none", "-");
+    private static final Pattern WHOLE_WITH_POINT = Pattern.compile("-?\\d+[.,]0+");
+    private static final Pattern BASE64 =
+            Pattern.compile("([A-Za-z0-9+/]{4}){0,16}([A-Za-z0-9+/]{4}|[A-Za-z0-9+/]{3}=|[A-Za-z0-9+/]{2}==)");
+    private static final Pattern EPOCH = Pattern.compile("-?\\d{1,19}(\\.\\d+)?");
+    private static final double[] MILLIS_PER_UNIT = {86_400_000, 1000, 1, 1e-3, 1e-6};
+
+    /** Below each, a number is taken to be in that unit. Every date from 1974 to 4700 comes out right. */
+    private static final double[] UNIT_LIMITS = {1e6, 1e11, 1e14, 1e17, Double.POSITIVE_INFINITY};
+
+    /** Null where it is blank. */
+    @Nullable
+    String text(@Nullable Object[] row) {
+        return text(row[position]);
+    }
+
+    /** The distinct items of a list that are not blank, or else the cell alone. */
+    List<String> items(@Nullable Object[] row) {
+        Object value = row[position];
+        if (!(value instanceof List) && column.split().isEmpty()) {
+            String text = text(value);
+            return text == null ? List.of() : List.of(text);
+        }
+        Set<String> items = new LinkedHashSet<>();
+        for (Object item : parts(value, column.split())) {
+            String text = text(item);
+            if (text != null) {
+                items.add(text);
+            }
+        }
+        return List.copyOf(items);
+    }
+
+    /** NaN where it is blank. */
+    double number(@Nullable Object[] row, Conventions conventions) {
+        return number(row[position], conventions);
+    }
+
+    /** None where it is blank. */
+    double[] vector(@Nullable Object[] row, Conventions conventions) {
+        List<?> parts = parts(row[position], column.split().isEmpty() ? "," : column.split());
+        Conventions within = column.split().isEmpty() ? Conventions.JSON : conventions;
+        return parts.stream().mapToDouble(part -> number(part, within)).toArray();
+    }
+
+    /** Epoch milliseconds; null where it is blank. */
+    @Nullable
+    Long time(@Nullable Object[] row, Conventions conventions) {
+        if (row[position] instanceof Instant instant) {
+            return instant.toEpochMilli();
+        }
+        String text = text(row);
+        if (text == null || isNoNumber(text)) {
+            return null;
+        }
+        Dates.Order order = column.order().isEmpty()
+                ? conventions.order()
+                : column.order().equals(TableSpec.Column.DAY_FIRST) ? Dates.Order.DAY_FIRST : Dates.Order.MONTH_FIRST;
+        if (text.indexOf('-', 1) > 0 || !EPOCH.matcher(text).matches()) {
+            return Dates.parse(text, order);
+        }
+        double count = Double.parseDouble(text);
+        int unit = TableSpec.Column.UNITS.indexOf(column.unit());
+        if (unit < 0 && text.length() == 8 && !conventions.database()) {
+            return Dates.parse(text.substring(0, 4) + "-" + text.substring(4, 6) + "-" + text.substring(6), order);
+        }
+        if (unit < 0 && Math.abs(count) < 1e8 && !conventions.database()) {
+            throw new Refusal(
+                    text
+                            + " may be a year, a spreadsheet's day number or a count since 1970; write a date, or give its unit under columns");
+        }
+        for (int guess = 0; unit < 0; guess++) {
+            unit = Math.abs(count) < UNIT_LIMITS[guess] ? guess : -1;
+        }
+        return Timestamps.bounded(new BigDecimal(text)
+                .multiply(BigDecimal.valueOf(MILLIS_PER_UNIT[unit]))
+                .doubleValue());
+    }
+
+    /** Kafka Connect's decimal: the unscaled value, big-endian, in Base64. */
+    static BigDecimal decimal(String base64, int scale) {
+        try {
+            return new BigDecimal(new BigInteger(Base64.getDecoder().decode(base64)), scale);
+        } catch (IllegalArgumentException e) {
+            throw new Refusal(Refusal.quote(base64) + " is not a decimal in Base64");
+        }
+    }
+
+    private double number(@Nullable Object cell, Conventions conventions) {
+        Object value = conventions.database() ? decoded(cell) : cell;
+        if (value instanceof Number number) {
+            return number.doubleValue();
+        }
+        String text = value instanceof String plain ? stripped(plain) : text(value);
+        if (text == null || isNoNumber(text)) {
+            return Double.NaN;
+        }
+        if (conventions.base64()
+                && value instanceof String
+                && column.decimal().isEmpty()
+                && BASE64.matcher(text).matches()) {
+            throw new Refusal(
+                    Refusal.quote(text)
+                            + " may be a decimal in Base64; under columns, give its scale, or decimal: \".\" if it is plain text");
+        }
+        return Numbers.parse(
+                text,
+                column.decimal().isEmpty()
+                        ? conventions.decimal()
+                        : column.decimal().charAt(0));
+    }
+
+    /** Debezium's decimals, where no schema has said what they are. */
+    @Nullable
+    Object decoded(@Nullable Object value) {
+        if (value instanceof Map<?, ?> map
+                && map.get("scale") instanceof Integer scale
+                && map.get("value") instanceof String base64) {
+            return decimal(base64, (int) new Tree("scale", scale).whole(-1000, 1000));
+        }
+        return column.scale() >= 0 && value instanceof String base64 ? decimal(base64, column.scale()) : value;
+    }
+
+    private @Nullable String text(@Nullable Object value) {
+        if (value instanceof String plain) {
+            String text = stripped(plain);
+            // A column of integers that has blanks is often saved with fractions.
+            boolean whole = text != null
+                    && text.endsWith("0")
+                    && (text.indexOf('.') > 0 || text.indexOf(',') > 0)
+                    && WHOLE_WITH_POINT.matcher(text).matches()
+                    && !text.endsWith(",000");
+            return text == null
+                    ? null
+                    : whole ? text.replaceFirst("[.,].*", "") : Normalizer.normalize(text, Normalizer.Form.NFC);
+        }
+        if (value instanceof Map || value instanceof List) {
+            throw new Refusal("expected a single value, found " + (value instanceof Map ? "keys" : "a list"));
+        }
+        if (value instanceof Double number && !Double.isFinite(number)) {
+            return null;
+        }
+        if (value instanceof Number number) {
+            return new BigDecimal(number.toString()).stripTrailingZeros().toPlainString();
+        }
+        return value == null ? null : value.toString().replace("T00:00:00Z", "");
+    }
+
+    private @Nullable String stripped(String cell) {
+        int from = 0;
+        int to = cell.length();
+        while (from < to && isSpace(cell.charAt(from))) {
+            from++;
+        }
+        while (from < to && isSpace(cell.charAt(to - 1))) {
+            to--;
+        }
+        String text = cell.substring(from, to);
+        if (text.isEmpty() || (!Character.isDigit(text.charAt(text.length() - 1)) && isBlankWord(text))) {
+            return null;
+        }
+        return text;
+    }
+
+    private boolean isBlankWord(String text) {
+        if (text.equals(UNAVAILABLE)) {
+            throw new Refusal("Debezium left out this unchanged value; set REPLICA IDENTITY FULL on the table");
+        }
+        return blanks.contains(text);
+    }
+
+    private List<?> parts(@Nullable Object value, String separator) {
+        if (value instanceof List<?> list) {
+            return list;
+        }
+        String text = text(value);
+        if (text == null) {
+            return List.of();
+        }
+        // As Python and PostgreSQL print a list.
+        boolean bracketed =
+                (text.startsWith("[") && text.endsWith("]")) || (text.startsWith("{") && text.endsWith("}"));
+        String inner = bracketed ? text.substring(1, text.length() - 1) : text;
+        List<String> parts = new ArrayList<>();
+        for (int from = 0, to; from <= inner.length() && !inner.isEmpty(); from = to + separator.length()) {
+            to = inner.indexOf(separator, from) < 0 ? inner.length() : inner.indexOf(separator, from);
+            String part = inner.substring(from, to).strip();
+            boolean quoted = bracketed
+                    && part.length() > 1
+                    && "'\"".indexOf(part.charAt(0)) >= 0
+                    && part.endsWith(part.substring(0, 1));
+            parts.add(quoted ? part.substring(1, part.length() - 1) : part);
+        }
+        return parts;
+    }
+
+    static boolean isNoNumber(String text) {
+        return !Character.isDigit(text.charAt(text.length() - 1)) && NO_NUMBER.contains(text.toLowerCase(Locale.ROOT));
+    }
+
+    private static boolean isSpace(char next) {
+        return next <= ' ' || (next > '~' && Character.isSpaceChar(next));
+    }
+}

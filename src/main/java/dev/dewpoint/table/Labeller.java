@@ -1,0 +1,71 @@
+package dev.dewpoint.table;
+
+import dev.dewpoint.config.TableSpec;
+import dev.dewpoint.graph.Event;
+import dev.dewpoint.graph.IdentityCode;
+import dev.dewpoint.graph.Schema;
+import dev.dewpoint.graph.Split;
+import dev.dewpoint.io.Refusal;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a row its label and its split. */
+final class Labeller {
+    private final TableSpec.LabelRule rule;
+    private final boolean multilabel;
+    private final ColumnReader cell;
+    private final @Nullable ColumnReader splitCell;
+    private final Map<String, Integer> exact = new HashMap<>();
+    private final Map<String, Integer> ofAnyCase = new HashMap<>();
+    private final int others;
+
+    Labeller(TableSpec.LabelRule rule, Schema schema, Function<String, ColumnReader> cellOf) {
+        this.rule = rule;
+        multilabel = schema.multilabel();
+        cell = cellOf.apply(rule.column());
+        splitCell = rule.splitColumn() == null ? null : cellOf.apply(rule.splitColumn());
+        schema.classes().forEach(name -> exact.put(name, exact.size()));
+        others = exact.getOrDefault(rule.others(), -1);
+        rule.values().forEach((value, name) -> exact.put(value, schema.classes().indexOf(name)));
+        // Where two classes differ only in case, another spelling could be either.
+        exact.forEach((name, index) ->
+                ofAnyCase.merge(name.toLowerCase(Locale.ROOT), index, (one, other) -> one.equals(other) ? one : -1));
+    }
+
+    /** Null where the node is unlabelled. With single labels, the first item of a list decides. */
+    Event.@Nullable Label label(String id, @Nullable Object[] row) {
+        int[] classes = cell.items(row).stream()
+                .limit(multilabel ? Long.MAX_VALUE : 1)
+                .mapToInt(value ->
+                        exact.getOrDefault(value, ofAnyCase.getOrDefault(value.toLowerCase(Locale.ROOT), others)))
+                .filter(index -> index >= 0)
+                .sorted()
+                .distinct()
+                .toArray();
+        Split split = classes.length == 0 ? null : splitCell == null ? hashed(id) : named(splitCell.text(row));
+        return split == null ? null : new Event.Label(id, classes, split, false);
+    }
+
+    /** By the id alone, so that a node stays in its split however the table changes. */
+    private Split hashed(String id) {
+        double spot = rule.shares().get(0) >= 1 ? 0 : (double) (IdentityCode.tag(id) >>> 11) * 0x1p-53;
+        return spot < rule.shares().get(0)
+                ? Split.TRAIN
+                : spot < 1 - rule.shares().get(2) ? Split.VAL : Split.TEST;
+    }
+
+    private static @Nullable Split named(@Nullable String name) {
+        return name == null
+                ? null
+                : switch (name.toLowerCase(Locale.ROOT)) {
+                    case "train", "training" -> Split.TRAIN;
+                    case "val", "valid", "validation" -> Split.VAL;
+                    case "test" -> Split.TEST;
+                    default -> throw Refusal.unknown("split", name, List.of("train", "val", "test"));
+                };
+    }
+}

@@ -1,0 +1,104 @@
+package dev.dewpoint.text;
+
+import dev.dewpoint.io.Refusal;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.Month;
+import java.time.ZoneOffset;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Dates and times as people and spreadsheets write them, with months in English. Without an offset they are UTC. */
+public final class Dates {
+    private static final Pattern SPELLING = Pattern.compile(
+            "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[,. ]+)?(\\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?[-/., ]+(\\d{1,2}|[a-z]{3,9})(?:st|nd|rd|th)?[-/., ]+(\\d{1,4})"
+                    + "(?:[t, ]+(\\d{1,2}):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d{1,9}))?)? ?([ap]m)? ?(?:z|utc|gmt|([+-]\\d\\d(?::?\\d\\d)?))?)?",
+            Pattern.CASE_INSENSITIVE);
+
+    /** As in POSIX: 69 is 1969, and 68 is 2068. */
+    private static final int CENTURY_TURN = 69;
+
+    /** Which of two numbers before the year is the day. */
+    public enum Order {
+        UNKNOWN,
+        DAY_FIRST,
+        MONTH_FIRST
+    }
+
+    private Dates() {}
+
+    public static boolean isDate(String text) {
+        return SPELLING.matcher(text).matches();
+    }
+
+    /** Returns epoch milliseconds. */
+    public static long parse(String text, Order order) {
+        Matcher parts = SPELLING.matcher(text);
+        try {
+            if (parts.matches()) {
+                int hour = number(parts.group(4));
+                hour = parts.group(8) == null
+                        ? hour
+                        : hour % 12 + (parts.group(8).equalsIgnoreCase("pm") ? 12 : 0);
+                long seconds = date(parts, order)
+                        .atTime(hour, number(parts.group(5)), number(parts.group(6)))
+                        .toEpochSecond(parts.group(9) == null ? ZoneOffset.UTC : ZoneOffset.of(parts.group(9)));
+                return 1000 * seconds + (parts.group(7) == null ? 0 : number((parts.group(7) + "00").substring(0, 3)));
+            }
+        } catch (DateTimeException | NumberFormatException e) {
+            // Refused below.
+        }
+        throw new Refusal(Refusal.quote(text) + " is not a date");
+    }
+
+    /** The only order in which this is a date, if the order matters. */
+    public static Order orderShownBy(String text) {
+        Matcher parts = SPELLING.matcher(text);
+        return parts.matches() && needsOrder(parts) ? orderShownBy(parts) : Order.UNKNOWN;
+    }
+
+    private static Order orderShownBy(Matcher parts) {
+        return number(parts.group(1)) > 12
+                ? Order.DAY_FIRST
+                : number(parts.group(2)) > 12 ? Order.MONTH_FIRST : Order.UNKNOWN;
+    }
+
+    private static boolean needsOrder(Matcher parts) {
+        return parts.group(1).length() <= 2 && parts.group(2).length() <= 2;
+    }
+
+    private static LocalDate date(Matcher parts, Order given) {
+        String first = parts.group(1);
+        String second = parts.group(2);
+        if (first.length() == 4 && Character.isDigit(first.charAt(0))) {
+            return LocalDate.of(number(first), month(second), number(parts.group(3)));
+        }
+        Order order = !needsOrder(parts)
+                ? Character.isDigit(first.charAt(0)) ? Order.DAY_FIRST : Order.MONTH_FIRST
+                : given == Order.UNKNOWN ? orderShownBy(parts) : given;
+        if (order == Order.UNKNOWN && number(first) != number(second)) {
+            throw new Refusal(
+                    Refusal.quote(parts.group())
+                            + " may have the day or the month first; say which, with order: day-first or order: month-first under columns");
+        }
+        int year = number(parts.group(3));
+        year += parts.group(3).length() > 2 ? 0 : year < CENTURY_TURN ? 2000 : 1900;
+        return order == Order.DAY_FIRST
+                ? LocalDate.of(year, month(second), number(first))
+                : LocalDate.of(year, month(first), number(second));
+    }
+
+    private static int month(String text) {
+        for (int month = 1; month <= 12 && text.length() >= 3; month++) {
+            if (Month.of(month).name().regionMatches(true, 0, text, 0, text.length())) {
+                return month;
+            }
+        }
+        return number(text);
+    }
+
+    private static int number(@Nullable String digits) {
+        return digits == null ? 0 : Integer.parseInt(digits);
+    }
+}

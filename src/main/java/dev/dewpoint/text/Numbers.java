@@ -1,0 +1,75 @@
+package dev.dewpoint.text;
+
+import com.fasterxml.jackson.core.io.NumberInput;
+import dev.dewpoint.io.Refusal;
+import java.util.regex.Pattern;
+
+/** Numbers as people and spreadsheets write them. */
+public final class Numbers {
+    public static final char UNKNOWN = '?';
+
+    private static final Pattern DECORATION = Pattern.compile("[\\p{Z}\\p{Sc}'’]");
+    private static final Pattern WITH_POINT = spelling("\\.", ",");
+    private static final Pattern WITH_COMMA = spelling(",", "\\.");
+
+    private Numbers() {}
+
+    /** {@code decimal} is the mark before the fraction, or {@link #UNKNOWN}. */
+    public static double parse(String text, char decimal) {
+        if (decimal == '.' && isPlain(text)) {
+            try {
+                return NumberInput.parseDouble(text, true);
+            } catch (NumberFormatException e) {
+                // Refused below.
+            }
+        }
+        if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
+            return text.length() == 4 ? 1 : 0;
+        }
+        String bare = bare(text);
+        char mark = decimal == UNKNOWN ? decimalShownBy(text) : decimal;
+        if (!(mark == ',' ? WITH_COMMA : WITH_POINT).matcher(bare).matches()) {
+            throw new Refusal(Refusal.quote(text) + " is not a number"
+                    + (isNumber(text) ? " with the decimal mark \"" + mark + '"' : ""));
+        }
+        if (mark == UNKNOWN && (bare.contains(",") || bare.contains("."))) {
+            throw new Refusal(
+                    Refusal.quote(text)
+                            + " may have a decimal mark or a mark for thousands; say which, with decimal: \".\" or decimal: \",\" under columns");
+        }
+        double value = Double.parseDouble(
+                bare.replace(mark == ',' ? "." : ",", "").replace(',', '.').replace("%", ""));
+        return bare.endsWith("%") ? value / 100 : value;
+    }
+
+    public static boolean isNumber(String text) {
+        return WITH_POINT.matcher(bare(text)).matches()
+                || WITH_COMMA.matcher(bare(text)).matches();
+    }
+
+    /** The only decimal mark under which this is a number, or else {@link #UNKNOWN}. */
+    public static char decimalShownBy(String text) {
+        boolean point = WITH_POINT.matcher(bare(text)).matches();
+        return point == WITH_COMMA.matcher(bare(text)).matches() ? UNKNOWN : point ? '.' : ',';
+    }
+
+    /** Java would also take such as NaN, 0x1p3 and 1f. */
+    private static boolean isPlain(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            char next = text.charAt(at);
+            if ((next < '0' || next > '9') && next != '.' && next != '-' && next != 'e') {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static String bare(String text) {
+        return DECORATION.matcher(text).replaceAll("").replace('−', '-');
+    }
+
+    private static Pattern spelling(String decimal, String group) {
+        return Pattern.compile("[+-]?(?=" + decimal + "?\\d)([1-9]\\d{0,2}(" + group + "\\d{3}){1,9}|\\d*)(" + decimal
+                + "\\d*)?([eE][+-]?\\d+)?%?");
+    }
+}
