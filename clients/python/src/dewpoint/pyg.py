@@ -51,8 +51,8 @@ class Draw:
     """A transform that draws a fresh graph from a snapshot; call it for every training step.
 
     Features get the noise that averaging removed, and each row as many edges as a real node has, up to `max_degree`,
-    picked by weight. So layers that ignore weights see the right mix too. A whole graph is returned as it is. Random
-    numbers are PyTorch's own.
+    picked by weight; without repeats where each row of the source type is one node. So layers that ignore weights see
+    the right mix too. A whole graph is returned as it is. Random numbers are PyTorch's own.
     """
 
     max_degree: int = 32
@@ -64,15 +64,16 @@ class Draw:
         for nodes in drawn.node_stores:
             if "x_std" in nodes:
                 nodes.x = torch.addcmul(nodes.x, nodes.pop("x_std"), torch.randn_like(nodes.x))
-        for edges in drawn.edge_stores:
+        for (src, _, _), edges in drawn.edge_items():
             if "degree" in edges:
+                distinct = bool((drawn[src].num_members == 1).all())
                 edges.edge_index, edges.edge_weight = self._edges(
-                    edges.edge_index, edges.edge_weight, edges.pop("degree")
+                    edges.edge_index, edges.edge_weight, edges.pop("degree"), distinct
                 )
         return drawn
 
-    def _edges(self, index: Tensor, weight: Tensor, degree: Tensor) -> tuple[Tensor, Tensor]:
-        """A snapshot's edges are sorted by destination."""
+    def _edges(self, index: Tensor, weight: Tensor, degree: Tensor, distinct: bool) -> tuple[Tensor, Tensor]:
+        """A snapshot's edges are sorted by destination. `distinct` draws at even steps, so that few come twice."""
         import torch
 
         kept = torch.bincount(index[1], minlength=len(degree))
@@ -82,7 +83,9 @@ class Draw:
         running = torch.cat([weight.new_zeros(1), weight]).double().cumsum(0)
         last = kept.cumsum(0) - 1
         first = last + 1 - kept
-        spots = running[first[dst]] + torch.rand(len(dst), device=dst.device)
+        steps = torch.arange(len(dst), device=dst.device) - (wanted.cumsum(0) - wanted)[dst]
+        even = (torch.rand_like(degree)[dst] + steps) / wanted[dst]
+        spots = running[first[dst]] + (even if distinct else torch.rand_like(even))
         picks = torch.searchsorted(running[1:], spots).clamp(first[dst], last[dst])
         return torch.stack([index[0, picks], dst]), 1 / wanted[dst]
 

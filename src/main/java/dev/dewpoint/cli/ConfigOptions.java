@@ -27,6 +27,7 @@ final class ConfigOptions {
     }
 
     ConfigSource over(ConfigSource source) {
+        source.setFrom(System.getenv());
         overrides.forEach(source::set);
         BiConsumer<String, @Nullable String> shortFor = (key, value) -> {
             if (value != null) {

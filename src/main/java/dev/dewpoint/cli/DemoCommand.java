@@ -3,6 +3,7 @@ package dev.dewpoint.cli;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.demo.EvolvingGraph;
+import dev.dewpoint.demo.Feed;
 import dev.dewpoint.graph.Schema;
 import dev.dewpoint.input.EventWriter;
 import dev.dewpoint.io.ConfigRefusal;
@@ -19,29 +20,20 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
         name = "demo",
         description = "Runs the service on a generated graph that keeps changing, with a line per snapshot.")
 final class DemoCommand extends BaseCommand {
-    private static final int WIDTH = 32;
-    private static final int FIRST_PAPERS = 400;
-    private static final int MAX_PAPERS = 100_000;
-    private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+    private static final Duration POLL = Duration.ofMillis(50);
 
     @Option(
             names = "--seconds",
             paramLabel = "N",
             description = "Stops this long after the first snapshot. Otherwise it runs until Ctrl-C.")
     private @Nullable Double seconds;
-
-    @Option(
-            names = "--http-port",
-            paramLabel = "N",
-            converter = Port.class,
-            description = "For the status (default: 8080, or any free one if that is taken).")
-    private @Nullable Integer httpPort;
 
     @Option(
             names = "--kafka-port",
@@ -56,6 +48,15 @@ final class DemoCommand extends BaseCommand {
             description = "Lets two classes trade their papers this often (default: never).")
     private double driftSeconds = Double.POSITIVE_INFINITY;
 
+    @Option(
+            names = "--feed",
+            paramLabel = "HOST:PORT",
+            description = "Only sends the events, to this broker, for a service that runs topology/demo.yaml.")
+    private @Nullable String fedBroker;
+
+    @Mixin
+    private HttpOptions http = new HttpOptions();
+
     @Override
     void run() throws IOException {
         if (seconds != null && !(seconds >= 0)) {
@@ -64,23 +65,29 @@ final class DemoCommand extends BaseCommand {
         if (!(driftSeconds > 0)) {
             throw new ConfigRefusal("--drift: expected a number of seconds above 0");
         }
-        Schema schema = EvolvingGraph.schema(WIDTH);
+        Schema schema = EvolvingGraph.schema(Feed.WIDTH);
         Config config = Encoders.loaded(
                 overrides.over(ConfigSource.empty().set("name", "demo")).resolve(schema));
         if (!config.schema().equals(schema)) {
             throw new ConfigRefusal("the demo's nodes, relations and target are fixed");
         }
         CompletableFuture<Boolean> stop = Lifetime.stopRequest();
+        if (fedBroker != null) {
+            try (Cluster cluster = new Cluster(config, fedBroker, KafkaOptions.PATIENCE)) {
+                show(cluster, stop);
+            }
+            return;
+        }
         Path folder = Files.createTempDirectory("dewpoint-demo");
         err().println("Starting Kafka and the service");
         try (Deployment deployment = new Deployment(
-                config,
-                Optional.empty(),
-                folder,
-                Port.orPreferred(kafkaPort, Port.KAFKA),
-                "127.0.0.1",
-                Port.orPreferred(httpPort, Port.HTTP),
-                false)) {
+                        config,
+                        Optional.empty(),
+                        folder,
+                        Port.orPreferred(kafkaPort, Port.KAFKA),
+                        http.place(),
+                        false);
+                DemoTrainer trainer = new DemoTrainer(deployment)) {
             out().println(deployment.describe());
             show(deployment.cluster(), deployment.until(stop));
         } finally {
@@ -90,36 +97,23 @@ final class DemoCommand extends BaseCommand {
 
     private void show(Cluster cluster, CompletableFuture<Boolean> stop) {
         EventWriter writer = new EventWriter(cluster.config().schema());
-
         try (EventSender sender = new EventSender(cluster);
                 SnapshotReader reader = new SnapshotReader(cluster)) {
-            EvolvingGraph graph = new EvolvingGraph(
+            Feed feed = new Feed(
                     cluster.config().condense().seed(),
-                    WIDTH,
+                    driftSeconds,
                     event -> sender.send(new EventSender.Keyed(writer.key(event), writer.value(event))));
-            graph.grow(FIRST_PAPERS);
-            long tickNanos = System.nanoTime();
-            long driftNanos = tickNanos;
             Snapshot newest = null;
-            for (int papers = FIRST_PAPERS; !stop.isDone(); ) {
-                Snapshot snapshot = reader.next(Duration.ofMillis(50));
+            while (!stop.isDone()) {
+                Snapshot snapshot = reader.next(POLL);
                 newest = snapshot == null ? newest : snapshot;
                 if (snapshot != null && snapshot.rowCount() > 0) {
                     out().println(ResultTable.line(snapshot));
                     stop.completeOnTimeout(
                             true, seconds == null ? Long.MAX_VALUE : (long) (1000 * seconds), TimeUnit.MILLISECONDS);
                 }
-                if (newest != null && System.nanoTime() - tickNanos > TICK_NANOS) {
-                    tickNanos = System.nanoTime();
-                    int added = Math.min(100, MAX_PAPERS - papers);
-                    papers += added;
-                    graph.drift(0.002);
-                    graph.grow(added);
-                    graph.churn(1000);
-                }
-                if ((System.nanoTime() - driftNanos) / 1e9 > driftSeconds) {
-                    driftNanos = System.nanoTime();
-                    graph.tradeClasses();
+                if (newest != null) {
+                    feed.advance();
                 }
             }
             stop.join();

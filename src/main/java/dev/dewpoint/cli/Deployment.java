@@ -4,6 +4,9 @@ import dev.dewpoint.config.Config;
 import dev.dewpoint.io.Timings;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.EmbeddedBroker;
+import dev.dewpoint.observe.History;
+import dev.dewpoint.observe.Metrics;
+import dev.dewpoint.observe.ServiceMetrics;
 import dev.dewpoint.observe.StatusRoutes;
 import dev.dewpoint.observe.WebServer;
 import dev.dewpoint.streams.Service;
@@ -23,6 +26,8 @@ final class Deployment implements Closeable {
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
     private final Cluster cluster;
     private final Service service;
+    private final Metrics metrics;
+    private final History history = new History();
     private final String address;
 
     Deployment(
@@ -30,12 +35,11 @@ final class Deployment implements Closeable {
             Optional<String> bootstrap,
             Path folder,
             int kafkaPort,
-            String httpHost,
-            int httpPort,
+            WebServer.Place http,
             boolean acceptMissing)
             throws IOException {
         try {
-            WebServer status = own(new WebServer(httpHost, httpPort));
+            WebServer status = own(new WebServer(http));
             String broker = bootstrap.isPresent()
                     ? bootstrap.get()
                     : own(new EmbeddedBroker(folder.resolve(BROKER_FOLDER), kafkaPort))
@@ -43,9 +47,16 @@ final class Deployment implements Closeable {
             Timings.ended("broker");
             cluster = own(new Cluster(config, broker, KafkaOptions.PATIENCE));
             Timings.ended("cluster");
-            service = own(new Service(cluster, folder.resolve("streams"), acceptMissing));
+            metrics = own(new Metrics(status, config.name()));
+            ServiceMetrics ownMetrics = new ServiceMetrics(metrics.registry());
+            service = own(new Service(cluster, folder.resolve("streams"), acceptMissing, manifest -> {
+                ownMetrics.published(manifest);
+                history.published(manifest);
+            }));
+            ownMetrics.observe(service, metrics);
+            metrics.beforeEachScrape(() -> service.updateMetrics(metrics.registry()));
             Timings.ended("service");
-            StatusRoutes.add(status, service);
+            StatusRoutes.add(status, service, history);
             status.start();
             address = status.address();
         } catch (IOException | RuntimeException e) {
@@ -58,13 +69,21 @@ final class Deployment implements Closeable {
         return cluster;
     }
 
+    Metrics metrics() {
+        return metrics;
+    }
+
+    History history() {
+        return history;
+    }
+
     /** Of the status server. */
     String address() {
         return address;
     }
 
     String describe() {
-        return "Kafka is at " + cluster.bootstrap() + ", and the status at " + address + "/status";
+        return "Kafka is at " + cluster.bootstrap() + ", and the status page at " + address + "/";
     }
 
     /** Completes with {@code stop}, or exceptionally if the service fails first. */

@@ -36,18 +36,8 @@ final class FollowOptions {
             description = "With --follow: stops after this many models. Otherwise it runs until Ctrl-C.")
     private long rounds = Long.MAX_VALUE;
 
-    @Option(
-            names = "--http-port",
-            paramLabel = "N",
-            converter = Port.class,
-            description = "With --follow: for /metrics (default: 8081, or any free one if that is taken).")
-    private @Nullable Integer httpPort;
-
-    @Option(
-            names = "--http-host",
-            paramLabel = "HOST",
-            description = "With --follow: the address to answer on (default: ${DEFAULT-VALUE}).")
-    private String httpHost = "127.0.0.1";
+    @Mixin
+    private HttpOptions http = new HttpOptions();
 
     @Mixin
     private KafkaOptions kafka = new KafkaOptions();
@@ -62,12 +52,13 @@ final class FollowOptions {
         LinePlot plot = new LinePlot("Seconds");
         long start = System.nanoTime();
         double seconds = 0;
-        try (WebServer server = new WebServer(httpHost, Port.orPreferred(httpPort, Port.HTTP + 1));
+        try (WebServer server = new WebServer(http.place());
+                Metrics metrics = new Metrics(server, config.name());
                 Cluster cluster = kafka.connect(config, KafkaOptions.PATIENCE);
                 LiveEvaluation evaluation = new LiveEvaluation(
                         cluster,
                         new Retrainer(trainer, training, config.condense().seed()),
-                        Metrics.serve(server, config.name()))) {
+                        metrics.registry())) {
             server.start();
             out.println("Training on " + (training == CondensedGraph.Training.DRAW ? "fresh draws from " : "")
                     + "each new snapshot, once there are training and validation labels. The score is also at "

@@ -55,7 +55,8 @@ public final class Main {
         System.exit(execute(args, new PrintWriter(System.out, true, UTF_8), err));
     }
 
-    static int execute(String[] args, PrintWriter out, PrintWriter err) {
+    /** Describing a command takes time, so only the {@code wanted} one is described, if there is such a one. */
+    static CommandLine commandLine(String wanted) {
         Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
         commands.put("demo", DemoCommand::new);
         commands.put("init", InitCommand::new);
@@ -68,12 +69,17 @@ public final class Main {
         commands.put("export", ExportCommand::new);
         commands.put("condense", CondenseCommand::new);
         commands.put("evaluate", EvaluateCommand::new);
-        // Describing a command takes time, so only the one that is asked for is described.
-        if (args.length > 0 && commands.containsKey(args[0])) {
-            commands.keySet().retainAll(Set.of(args[0]));
+        commands.put("completion", CompletionCommand::new);
+        if (commands.containsKey(wanted)) {
+            commands.keySet().retainAll(Set.of(wanted));
         }
         CommandLine line = new CommandLine(new Main());
         commands.forEach((name, command) -> line.addSubcommand(name, command.get()));
+        return line;
+    }
+
+    static int execute(String[] args, PrintWriter out, PrintWriter err) {
+        CommandLine line = commandLine(args.length > 0 ? args[0] : "");
         line.setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)

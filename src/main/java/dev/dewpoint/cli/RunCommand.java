@@ -5,7 +5,6 @@ import dev.dewpoint.kafka.InputGuard;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -22,18 +21,8 @@ final class RunCommand extends BaseCommand {
             description = "For its state, and the embedded broker's data (default: ${DEFAULT-VALUE}).")
     private Path folder = Path.of("dewpoint-data");
 
-    @Option(
-            names = "--http-port",
-            paramLabel = "N",
-            converter = Port.class,
-            description = "For /status and the probes (default: 8080, or any free one if that is taken).")
-    private @Nullable Integer httpPort;
-
-    @Option(
-            names = "--http-host",
-            paramLabel = "HOST",
-            description = "The address to answer on (default: ${DEFAULT-VALUE}).")
-    private String httpHost = "127.0.0.1";
+    @Mixin
+    private HttpOptions http = new HttpOptions();
 
     @Option(
             names = "--kafka-port",
@@ -54,14 +43,8 @@ final class RunCommand extends BaseCommand {
     void run() throws IOException {
         Config config = Encoders.loaded(overrides.over(configFile).resolve());
         CompletableFuture<Boolean> stop = Lifetime.stopRequest();
-        try (Deployment deployment = new Deployment(
-                config,
-                kafka.named(config),
-                folder,
-                kafkaPort,
-                httpHost,
-                Port.orPreferred(httpPort, Port.HTTP),
-                acceptMissing)) {
+        try (Deployment deployment =
+                new Deployment(config, kafka.named(config), folder, kafkaPort, http.place(), acceptMissing)) {
             out().println(deployment.describe());
             deployment.until(stop).join();
         }

@@ -14,9 +14,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -24,6 +27,9 @@ import java.util.stream.Stream;
 /** A config as the user wrote it: a file, if any, with the command line's overrides on top. */
 public final class ConfigSource {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,199}");
+
+    private static final Pattern VARIABLE =
+            Pattern.compile("DEWPOINT_(NAME|PARTITIONS|(CONDENSE|PUBLISH|HEALTH|KAFKA)_\\w+)");
 
     private final String origin;
     private final Map<String, Object> values;
@@ -72,6 +78,18 @@ public final class ConfigSource {
         });
     }
 
+    /** Overrides keys by variables such as DEWPOINT_CONDENSE_MAX_NODES and DEWPOINT_KAFKA_SASL_PASSWORD. */
+    public ConfigSource setFrom(Map<String, String> environment) {
+        new TreeMap<>(environment).forEach((variable, value) -> {
+            Matcher parts = VARIABLE.matcher(variable);
+            if (parts.matches() && !value.isEmpty()) {
+                String key = parts.group(1).toLowerCase(Locale.ROOT);
+                set(key.startsWith("kafka") ? key.replace('_', '.') : key.replaceFirst("_", "."), value);
+            }
+        });
+        return this;
+    }
+
     /** A ratio from the command line. */
     public static double parseRatio(String text) {
         return new ConfigSource("--ratios", Map.of()).checking(() -> ratio(new Tree("", text)));
@@ -115,6 +133,7 @@ public final class ConfigSource {
         Tree publish = root.get("publish").allowing("interval", "members");
         Map<String, String> kafka = new LinkedHashMap<>();
         flatten("", root.get("kafka"), kafka);
+        KafkaSecurity.expand(kafka);
         List<TableSpec> tables = TablesTree.read(root.get("tables"));
         Schema read = schema.apply(withWidths(root, tables));
         tables.forEach(table -> TablesTree.check(table, root.get("tables").get(table.name()), read));

@@ -63,11 +63,12 @@ public final class Input {
         if (kind != Kind.TEXT_FILE) {
             return kind == Kind.TABLE_FOLDER;
         }
-        if (!mapped && !name.matches("(?i).*\\.[ct]sv(\\.gz)?")) {
+        boolean named = name.matches("(?i).*\\.[ct]sv(\\.gz)?");
+        if (!mapped && !named) {
             return false;
         }
         String start = TextFile.start(path, 1 << 16).stripLeading();
-        return !start.isEmpty()
+        return (named || !start.isEmpty())
                 && !(start.startsWith("{")
                         && Pattern.compile("\"kind\"\\s*:\\s*\"(node|edge|label)\"")
                                 .matcher(start)

@@ -9,6 +9,7 @@ import dev.dewpoint.io.Tree;
 import dev.dewpoint.snapshot.Offsets;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +66,9 @@ public final class Cluster implements AutoCloseable {
                     .clusterId());
         } catch (RuntimeException e) {
             close();
+            if (e instanceof org.apache.kafka.common.errors.AuthenticationException) {
+                throw new Refusal("the broker at " + bootstrap + " refused the connection: " + e.getMessage());
+            }
             boolean silent = e instanceof org.apache.kafka.common.errors.TimeoutException;
             throw silent
                     ? new Refusal("no Kafka broker answered at " + bootstrap + " within " + patience.toSeconds()
@@ -231,6 +235,12 @@ public final class Cluster implements AutoCloseable {
             for (Throwable cause = e; cause != null; cause = cause.getCause()) {
                 if (cause instanceof org.apache.kafka.common.config.ConfigException) {
                     throw new ConfigRefusal("kafka: " + cause.getMessage());
+                }
+                if (Arrays.stream(cause.getStackTrace())
+                        .anyMatch(frame -> frame.getClassName().endsWith(".JaasConfig"))) {
+                    // Its own message quotes a part of the line, which may be the password.
+                    throw new ConfigRefusal(
+                            "kafka.sasl.jaas.config: cannot be read; sasl.username and sasl.password are simpler");
                 }
             }
             throw e;

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
@@ -34,6 +35,11 @@ public final class EmbeddedBroker implements AutoCloseable {
 
     /** Port 0 takes any free one. */
     public EmbeddedBroker(Path folder, int wantedPort) throws IOException {
+        this(folder, wantedPort, settings -> {});
+    }
+
+    /** {@code adjust} may change the broker's settings. */
+    public EmbeddedBroker(Path folder, int wantedPort, Consumer<Map<String, Object>> adjust) throws IOException {
         lock = new FolderLock(folder);
         try {
             int controllerPort;
@@ -49,7 +55,9 @@ public final class EmbeddedBroker implements AutoCloseable {
             if (!Files.exists(logs.resolve("meta.properties"))) {
                 format(logs.toString());
             }
-            server = new KafkaRaftServer(new KafkaConfig(settings(logs, controllerPort), false), Time.SYSTEM);
+            Map<String, Object> settings = settings(logs, controllerPort);
+            adjust.accept(settings);
+            server = new KafkaRaftServer(new KafkaConfig(settings, false), Time.SYSTEM);
             server.startup();
         } catch (IOException | RuntimeException e) {
             lock.close();

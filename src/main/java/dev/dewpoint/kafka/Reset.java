@@ -72,7 +72,8 @@ public final class Reset {
                 cluster.instances() > 0;
                 LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(200))) {
             if (System.nanoTime() - start > MEMBER_PATIENCE.toNanos()) {
-                throw new Refusal("the service is running; stop every instance first. Nothing was changed");
+                throw new Refusal(
+                        "the service is running; stop every instance, and wait for its session to time out. Nothing was changed");
             }
         }
     }

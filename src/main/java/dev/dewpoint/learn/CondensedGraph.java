@@ -11,6 +11,7 @@ import dev.dewpoint.tensor.Dtype;
 import dev.dewpoint.tensor.TensorReader;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Function;
@@ -26,6 +27,9 @@ public final class CondensedGraph {
     private final List<Noisy> features = new ArrayList<>();
     private final List<MeanGraph.Means> means = new ArrayList<>();
     private final List<float[]> degrees = new ArrayList<>();
+    /** The types whose every row is one node. */
+    private final BitSet uncondensed = new BitSet();
+
     private final int[] trainingRows;
     private final float[][] targets;
 
@@ -68,6 +72,10 @@ public final class CondensedGraph {
         }
         for (Schema.NodeType type : schema.types()) {
             float[][] x = matrix("x/" + type.name(), -1, type.width());
+            uncondensed.set(
+                    features.size(),
+                    Arrays.stream(file.get("size/" + type.name(), Dtype.I64).readInts())
+                            .allMatch(size -> size == 1));
             features.add(new Noisy(x, matrix("x_std/" + type.name(), x.length, type.width())));
         }
         for (Schema.Direction direction : schema.publishedDirections()) {
@@ -136,20 +144,30 @@ public final class CondensedGraph {
 
     private List<Batch> draw(SplittableRandom random) {
         List<MeanGraph.Means> drawn = IntStream.range(0, means.size())
-                .mapToObj(index -> drawEdges(means.get(index), degrees.get(index), random))
+                .mapToObj(index -> drawEdges(
+                        means.get(index),
+                        degrees.get(index),
+                        uncondensed.get(schema.publishedDirections().get(index).from()),
+                        random))
                 .toList();
         return graphOf(features.stream().map(type -> type.draw(random)), drawn).batches(trainingRows, targets);
     }
 
-    /** The same edges, each weighted by how often it came up. */
-    private static MeanGraph.Means drawEdges(MeanGraph.Means odds, float[] degrees, SplittableRandom random) {
+    /** The same edges, each weighted by how often it came up. Real nodes have {@code distinct} neighbours, so single nodes are drawn at even steps. */
+    private static MeanGraph.Means drawEdges(
+            MeanGraph.Means odds, float[] degrees, boolean distinct, SplittableRandom random) {
         int[] starts = new int[degrees.length + 1];
         int[] sources = new int[odds.sources().length];
         float[] weights = new float[sources.length];
         int kept = 0;
         for (int row = 0; row < degrees.length; row++) {
             int wanted = (int) Math.min(MAX_DRAWN_EDGES, degrees[row] + random.nextDouble());
-            double[] picks = random.doubles(wanted).sorted().toArray();
+            double first = random.nextDouble();
+            double[] picks = distinct
+                    ? IntStream.range(0, wanted)
+                            .mapToDouble(pick -> (first + pick) / wanted)
+                            .toArray()
+                    : random.doubles(wanted).sorted().toArray();
             double reach = 0;
             for (int at = odds.starts()[row], pick = 0, end = odds.starts()[row + 1]; at < end; at++) {
                 reach += odds.weights()[at];

@@ -1,10 +1,14 @@
 package dev.dewpoint.observe;
 
 import dev.dewpoint.snapshot.Manifest;
+import dev.dewpoint.snapshot.Snapshot;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the outside may see of a running service. */
 public interface Observed {
+    String STUCK = "stuck";
+
     String name();
 
     String state();
@@ -21,4 +25,10 @@ public interface Observed {
 
     /** About how many input records no snapshot covers yet. */
     long lag();
+
+    /** The newest first, each as it is on its topic. */
+    List<Object> recentRejections();
+
+    /** Reads the newest snapshot from its topic. */
+    Snapshot fetchSnapshot();
 }

@@ -39,6 +39,10 @@ public record Manifest(
         return crc.getValue();
     }
 
+    public double secondsFromEvent() {
+        return Math.max(0, publishedMillis - oldestEventMillis) / 1e3;
+    }
+
     public byte[] encode() {
         Map<String, Object> map = header.toMap();
         map.put("base", base);

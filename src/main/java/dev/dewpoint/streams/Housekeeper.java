@@ -65,18 +65,25 @@ final class Housekeeper implements AutoCloseable {
             SortedMap<Offsets.Partition, Long> obsolete = new TreeMap<>();
             Offsets.Partition partition = new Offsets.Partition(topic, 0);
             long lastBaseOffset = 0;
+            long endAtStart = cluster.ends(List.of(topic)).sum();
+            boolean caughtUp = false;
+            Manifest unreported = null;
             long purgedNanos = System.nanoTime();
             while (!closed) {
                 Epoch epoch = follower.poll(POLL);
                 if (epoch != null) {
-                    if (snapshots) {
-                        published.accept(epoch.manifest());
-                    }
+                    unreported = snapshots ? epoch.manifest() : null;
                     if (epoch.manifest().base()) {
                         obsolete.put(partition, lastBaseOffset);
                         lastBaseOffset = epoch.firstOffset();
                     }
                     obsolete.putIfAbsent(partition, 0L);
+                }
+                // What is long past would look like a step back to whoever asks meanwhile.
+                caughtUp = caughtUp || endAtStart == 0 || follower.hasReached(endAtStart);
+                if (caughtUp && unreported != null) {
+                    published.accept(unreported);
+                    unreported = null;
                 }
                 if (!obsolete.isEmpty() && System.nanoTime() - purgedNanos > PURGE_NANOS) {
                     purgedNanos = System.nanoTime();

@@ -1,20 +1,26 @@
 package dev.dewpoint.streams;
 
-import dev.dewpoint.config.Config;
 import dev.dewpoint.io.FolderLock;
+import dev.dewpoint.io.Progress;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.InputGuard;
+import dev.dewpoint.kafka.RecentRejections;
+import dev.dewpoint.kafka.SnapshotFetcher;
 import dev.dewpoint.observe.Observed;
 import dev.dewpoint.snapshot.Manifest;
+import dev.dewpoint.snapshot.Snapshot;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.Topology;
@@ -24,17 +30,22 @@ import org.jspecify.annotations.Nullable;
 /** One running instance of the service. */
 public final class Service implements AutoCloseable, Observed {
     private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(20);
+    private static final Duration FETCH_PATIENCE = Duration.ofSeconds(60);
 
-    private final Config config;
+    private final Cluster cluster;
+    private final RecentRejections rejections;
+    private final StreamsMetrics metrics;
     private final FolderLock lock;
     private final KafkaStreams streams;
     private final Watchdog watchdog;
     private final Housekeeper housekeeper;
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
 
-    /** Creates the missing topics, and starts. */
-    public Service(Cluster cluster, Path stateFolder, boolean acceptMissingEvents) throws IOException {
-        config = cluster.config();
+    /** Creates the missing topics, and starts. {@code published} hears of each snapshot, whichever instance made it. */
+    public Service(Cluster cluster, Path stateFolder, boolean acceptMissingEvents, Consumer<Manifest> published)
+            throws IOException {
+        this.cluster = cluster;
+        rejections = new RecentRejections(cluster);
         lock = new FolderLock(stateFolder);
         Hosts hosts = new Hosts();
         try {
@@ -57,9 +68,10 @@ public final class Service implements AutoCloseable, Observed {
             return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
         streams.setGlobalStateRestoreListener(hosts.restores());
+        metrics = new StreamsMetrics(streams);
         streams.start();
         watchdog = new Watchdog(cluster, hosts.restores());
-        housekeeper = new Housekeeper(cluster, watchdog::published, failure::complete);
+        housekeeper = new Housekeeper(cluster, published.andThen(watchdog::published), failure::complete);
     }
 
     /** Completes, with the cause, if the service stops by itself. */
@@ -69,12 +81,12 @@ public final class Service implements AutoCloseable, Observed {
 
     @Override
     public String name() {
-        return config.name();
+        return cluster.config().name();
     }
 
     @Override
     public String state() {
-        return watchdog.isStuck() ? "stuck" : streams.state().name().toLowerCase(Locale.ROOT);
+        return watchdog.isStuck() ? STUCK : streams.state().name().toLowerCase(Locale.ROOT);
     }
 
     @Override
@@ -98,11 +110,31 @@ public final class Service implements AutoCloseable, Observed {
     }
 
     @Override
+    public List<Object> recentRejections() {
+        return rejections.newestFirst();
+    }
+
+    /** One at a time, as each takes the memory of a snapshot. */
+    @Override
+    public synchronized Snapshot fetchSnapshot() {
+        return new SnapshotFetcher(cluster, FETCH_PATIENCE).newest(false, Progress.NONE);
+    }
+
+    public void updateMetrics(io.micrometer.core.instrument.MeterRegistry registry) {
+        metrics.update(registry);
+    }
+
+    /** An instance that the user has named is expected back, so its shards wait for it until its session times out. */
+    @Override
     public void close() throws IOException {
         watchdog.close();
         housekeeper.close();
+        metrics.close();
         streams.close(CloseOptions.timeout(CLOSE_PATIENCE)
-                .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
+                .withGroupMembershipOperation(
+                        cluster.config().kafka().containsKey(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG)
+                                ? CloseOptions.GroupMembershipOperation.REMAIN_IN_GROUP
+                                : CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
         lock.close();
     }
 

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -31,8 +32,7 @@ final class StreamsSettings {
         int cores = Runtime.getRuntime().availableProcessors();
         // These threads parse events; the shards' workers need the other cores.
         settings.put("num.stream.threads", Math.max(1, Math.min(cluster.config().partitions(), cores / 2)));
-        // A restarted instance takes its own place at once, instead of waiting for its old self to time out.
-        settings.put("main.consumer.group.instance.id", instanceId(stateFolder));
+
         settings.put("session.timeout.ms", 10_000);
         // A new instance takes over a shard once its copy has caught up, which is checked this often; the least
         // allowed.
@@ -55,6 +55,10 @@ final class StreamsSettings {
         settings.put("producer.batch.size", 64 * 1024);
         settings.put("enable.metrics.push", false);
         settings.putAll(cluster.config().kafka());
+        // A restarted instance takes its own place at once, instead of waiting for its old self to time out.
+        settings.putIfAbsent(
+                "main.consumer.group.instance.id",
+                Objects.requireNonNullElse(settings.remove("group.instance.id"), instanceId(stateFolder)));
 
         settings.put(StreamsConfig.APPLICATION_ID_CONFIG, cluster.config().name());
         settings.put(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG, cluster.bootstrap());

@@ -30,11 +30,13 @@ import java.util.Properties;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.PGConnection;
 
 /** The real Debezium engine on a real PostgreSQL feeds topology/fraud.yaml. Run it with {@code -Pdebezium}. */
+@Timeout(90)
 class DebeziumTest extends OnABroker {
     private static final String FIRST_ROWS = """
             INSERT INTO accounts SELECT n, n * 10.25 - 300, date '2020-01-01' + n, 'C' || n % 5, nullif(n / 2, 0), n % 7 = 0

@@ -62,8 +62,8 @@ class ExportTest extends OnABroker {
             Cluster cluster = deployment.cluster();
             send(cluster, events);
             checkSnapshot(cluster, events);
-            WebServer server = new WebServer("127.0.0.1", 0);
-            io.micrometer.core.instrument.MeterRegistry metrics = Metrics.serve(server, "followed");
+            WebServer server = new WebServer(WebServer.Place.loopback(0));
+            io.micrometer.core.instrument.MeterRegistry metrics = new Metrics(server, "followed").registry();
             Trainer trainer = new Trainer(new SeHgnn.Shape(32, 2, false), 150, 1);
             try (server;
                     LiveEvaluation evaluation = new LiveEvaluation(

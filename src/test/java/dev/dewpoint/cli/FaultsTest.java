@@ -82,7 +82,7 @@ class FaultsTest {
             sender = new EventSender(cluster);
             witness = new Witness(cluster);
             for (Launched instance : instances) {
-                survive("joining", instance::start);
+                survive("joining", () -> instance.start());
             }
             for (int round = 0; round < kills; round++) {
                 Launched victim = instances.get(random.nextInt(instances.size()));

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /** One command of Dewpoint in a process of its own, which a test can kill, pause and start again. */
 final class Launched implements AutoCloseable {
@@ -32,8 +33,19 @@ final class Launched implements AutoCloseable {
     }
 
     Launched start() throws IOException {
-        process = new ProcessBuilder(command)
-                .redirectErrorStream(true)
+        return start(Map.of());
+    }
+
+    /** Waits for it to end with this code, and returns all that it printed. */
+    String finish(int code) throws Exception {
+        assertThat(process.waitFor()).as(Files.readString(log)).isEqualTo(code);
+        return Files.readString(log);
+    }
+
+    Launched start(Map<String, String> environment) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().putAll(environment);
+        process = builder.redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
                 .start();
         return this;

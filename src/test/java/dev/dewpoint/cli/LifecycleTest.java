@@ -18,6 +18,7 @@ import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.EpochFollower;
 import dev.dewpoint.kafka.SnapshotReader;
 import dev.dewpoint.kafka.TopicScan;
+import dev.dewpoint.observe.WebServer;
 import dev.dewpoint.snapshot.Epoch;
 import dev.dewpoint.snapshot.Offsets;
 import java.time.Duration;
@@ -135,7 +136,7 @@ class LifecycleTest extends OnABroker {
             command("reset", cluster).failsWith(1, "offsets 0 to 319");
 
             try (Deployment deployment =
-                    new Deployment(config, Optional.of(bootstrap()), folder, 0, "127.0.0.1", 0, true)) {
+                    new Deployment(config, Optional.of(bootstrap()), folder, 0, WebServer.Place.loopback(0), true)) {
                 send(cluster, events.subList(310, 330));
                 checkSnapshot(deployment.cluster(), events.subList(0, 330));
             }

@@ -1,20 +1,17 @@
 package dev.dewpoint.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.demo.EvolvingGraph;
 import dev.dewpoint.graph.Event;
 import dev.dewpoint.io.Tree;
 import dev.dewpoint.kafka.Cluster;
-import dev.dewpoint.kafka.EmbeddedBroker;
+import dev.dewpoint.observe.WebServer;
 import dev.dewpoint.snapshot.SnapshotFile;
 import dev.dewpoint.tensor.TensorReader;
 import dev.dewpoint.testing.NaiveGraph;
 import dev.dewpoint.testing.Promises;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,19 +30,19 @@ import org.junit.jupiter.api.io.TempDir;
 /** For tests of the commands and the service together, on a real broker and real RocksDB. */
 @Timeout(180)
 abstract class OnABroker {
-    private static EmbeddedBroker broker;
+    private static TestBroker broker;
 
     @TempDir
     Path folder;
 
     @BeforeAll
     static void startBroker(@TempDir Path brokerFolder) throws IOException {
-        broker = new EmbeddedBroker(brokerFolder, 0);
+        broker = TestBroker.start(brokerFolder);
     }
 
     @AfterAll
-    static void stopBroker() throws IOException {
-        broker.close();
+    static void stopBroker() throws Exception {
+        broker.owner().close();
     }
 
     static String bootstrap() {
@@ -75,7 +72,7 @@ abstract class OnABroker {
     }
 
     Deployment deploy(Config config) throws IOException {
-        return new Deployment(config, Optional.of(bootstrap()), folder, 0, "127.0.0.1", 0, false);
+        return new Deployment(config, Optional.of(bootstrap()), folder, 0, WebServer.Place.loopback(0), false);
     }
 
     /** Runs a command that takes a config and a broker. */
@@ -111,13 +108,14 @@ abstract class OnABroker {
         return metadata;
     }
 
-    static String get(Deployment deployment, String path) throws IOException {
-        java.net.HttpURLConnection connection = (java.net.HttpURLConnection)
-                URI.create(deployment.address() + path).toURL().openConnection();
-        try (InputStream body =
-                connection.getResponseCode() < 400 ? connection.getInputStream() : connection.getErrorStream()) {
-            return new String(body.readAllBytes(), UTF_8);
-        }
+    static String get(Deployment deployment, String path) {
+        return java.net.http.HttpClient.newHttpClient()
+                .sendAsync(
+                        java.net.http.HttpRequest.newBuilder(URI.create(deployment.address() + path))
+                                .build(),
+                        java.net.http.HttpResponse.BodyHandlers.ofString())
+                .join()
+                .body();
     }
 
     /** The test's own timeout bounds the wait. */

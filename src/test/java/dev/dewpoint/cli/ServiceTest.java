@@ -9,6 +9,7 @@ import dev.dewpoint.graph.Split;
 import dev.dewpoint.input.EventWriter;
 import dev.dewpoint.io.Tree;
 import dev.dewpoint.kafka.Cluster;
+import dev.dewpoint.observe.WebServer;
 import dev.dewpoint.snapshot.Offsets;
 import dev.dewpoint.testing.RandomHistory;
 import java.io.IOException;
@@ -40,7 +41,7 @@ class ServiceTest extends OnABroker {
         long epoch = 0;
         for (int[] stops : new int[][] {{0, 2000, 2010}, {2010, 2500, events.size()}}) {
             try (Deployment deployment =
-                    new Deployment(history.config(), Optional.empty(), folder, 0, "127.0.0.1", 0, false)) {
+                    new Deployment(history.config(), Optional.empty(), folder, 0, WebServer.Place.loopback(0), false)) {
                 for (int stop : stops) {
                     send(deployment.cluster(), events.subList(sent, stop));
                     sent = stop;
@@ -135,6 +136,6 @@ class ServiceTest extends OnABroker {
                         .succeeds()
                         .out())
                 .containsPattern("epoch \\d+: [\\d,]+ nodes in \\d+ rows")
-                .contains("/status", "true ratio");
+                .contains("status page", "true ratio");
     }
 }

@@ -1,0 +1,16 @@
+FROM maven:3.9-eclipse-temurin-17 AS build
+WORKDIR /source
+COPY . .
+RUN mvn -B -q -Dapp -Prelease package && mkdir /opt/dewpoint && tar -xzf target/dewpoint-*.tar.gz -C /opt/dewpoint --strip-components=1
+
+# Ubuntu, as RocksDB and ND4J need glibc.
+FROM eclipse-temurin:17-jdk
+COPY --from=build /opt/dewpoint /opt/dewpoint
+# The first command archives the classes that later ones start from.
+RUN /opt/dewpoint/dewpoint --version && useradd --uid 10001 --no-log-init --home-dir /tmp dewpoint && install -d -o 10001 /data
+# One fixed name for RocksDB's library, so that crashes leave no copies behind.
+ENV PATH=/opt/dewpoint:$PATH ROCKSDB_SHAREDLIB_DIR=/tmp
+USER 10001
+WORKDIR /data
+EXPOSE 8080
+ENTRYPOINT ["dewpoint"]

@@ -1,0 +1,52 @@
+package dev.dewpoint.cli;
+
+import dev.dewpoint.learn.CondensedGraph;
+import dev.dewpoint.learn.Retrainer;
+import dev.dewpoint.learn.SeHgnn;
+import dev.dewpoint.learn.Trainer;
+import java.util.concurrent.TimeUnit;
+
+/** Retrains a small model beside the demo, for its page. It rests most of the time, so that the demo stays lively. */
+final class DemoTrainer implements AutoCloseable {
+    private static final Trainer TRAINER = new Trainer(new SeHgnn.Shape(32, 2, false), 150, 1);
+    private static final long LEAST_REST_MILLIS = 2000;
+
+    private final Thread thread;
+
+    DemoTrainer(Deployment deployment) {
+        thread = new Thread(() -> train(deployment), "trainer");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    @Override
+    public void close() {
+        thread.interrupt();
+        try {
+            thread.join(TimeUnit.SECONDS.toMillis(10));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static void train(Deployment deployment) {
+        try {
+            Thread.sleep(2 * LEAST_REST_MILLIS);
+            try (LiveEvaluation evaluation = new LiveEvaluation(
+                    deployment.cluster(),
+                    new Retrainer(TRAINER, CondensedGraph.Training.DRAW, 0),
+                    deployment.metrics().registry())) {
+                while (true) {
+                    long start = System.currentTimeMillis();
+                    LiveEvaluation.Round round = evaluation.next();
+                    if (round != null) {
+                        deployment.history().scored(round.scores().retrained().micro());
+                    }
+                    Thread.sleep(Math.max(LEAST_REST_MILLIS, 2 * (System.currentTimeMillis() - start)));
+                }
+            }
+        } catch (InterruptedException | org.apache.kafka.common.errors.InterruptException e) {
+            // The demo is over.
+        }
+    }
+}
