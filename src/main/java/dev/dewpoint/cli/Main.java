@@ -3,6 +3,7 @@ package dev.dewpoint.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dewpoint.io.ConfigRefusal;
+import dev.dewpoint.io.HeapWatch;
 import dev.dewpoint.io.MemoryLimits;
 import dev.dewpoint.io.Refusal;
 import dev.dewpoint.io.Version;
@@ -49,8 +50,8 @@ public final class Main {
             err.println(outgrown);
             Runtime.getRuntime().halt(FAILED);
         };
-        if (args.length > 0 && args[0].equals("run")) {
-            MemoryLimits.whenHeapIsFull(giveUp);
+        if (args.length > 0 && Set.of("run", "demo", "broker").contains(args[0])) {
+            HeapWatch.start(giveUp);
         }
         System.exit(execute(args, new PrintWriter(System.out, true, UTF_8), err));
     }

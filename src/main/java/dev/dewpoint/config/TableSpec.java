@@ -30,6 +30,7 @@ public record TableSpec(
         List<EdgeRule> edges,
         @Nullable LabelRule label,
         Object written) {
+    public static final List<String> USUAL_BLANKS = List.of("NULL", "\\N");
 
     /**
      * What the cells of a column do not say of themselves. An empty text is for "not given".

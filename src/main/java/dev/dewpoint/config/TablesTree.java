@@ -132,7 +132,7 @@ public final class TablesTree {
                         : key,
                 optional(tree.get("time")),
                 columns,
-                Set.copyOf(names(tree.get("blank").or(List.of("NULL", "\\N")))),
+                Set.copyOf(names(tree.get("blank").or(TableSpec.USUAL_BLANKS))),
                 node,
                 edges,
                 label,

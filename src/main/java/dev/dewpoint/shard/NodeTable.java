@@ -8,6 +8,7 @@ import dev.dewpoint.graph.Schema;
 import dev.dewpoint.io.ByteReader;
 import dev.dewpoint.io.ByteWriter;
 import dev.dewpoint.store.Table;
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,9 @@ public final class NodeTable extends Table {
     private float[] @Nullable [] features = {};
     private int[] @Nullable [] labels = {};
     private @Nullable FeatureRows loaded;
+    /** One array for all the nodes of a class. */
+    private final Int2ObjectOpenHashMap<int[]> singleLabels = new Int2ObjectOpenHashMap<>();
+
     private final long[] labelCounts;
     private int size;
     private int firstFree;
@@ -138,7 +142,9 @@ public final class NodeTable extends Table {
             labels = slot < labels.length ? labels : Arrays.copyOf(labels, capacity());
             count(labels[slot], -1);
             count(classes, 1);
-            labels[slot] = classes;
+            labels[slot] = classes != null && classes.length == 1
+                    ? singleLabels.computeIfAbsent(classes[0], unused -> classes)
+                    : classes;
             updated.set(slot);
             changed(slot);
         }

@@ -39,7 +39,7 @@ final class ColumnProfile {
     ColumnProfile(Sample sample, int column) {
         name = sample.columns().get(column).strip();
         rows = sample.rows().size();
-        Set<String> blanks = Set.of("NULL", "\\N");
+        String[] blanks = TableSpec.USUAL_BLANKS.toArray(String[]::new);
         ColumnReader plain = new ColumnReader(name, 0, TableSpec.Column.PLAIN, blanks);
         List<@Nullable Object[]> cells = sample.cells(column).stream()
                 .filter(ColumnProfile::isFlat)

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Reads the cells of one column. A cell is null, text, a number, a boolean, a list, or an instant where the source has
  * said so. One value reads the same whichever of those it came as.
  */
-record ColumnReader(String name, int position, TableSpec.Column column, Set<String> blanks) {
+record ColumnReader(String name, int position, TableSpec.Column column, String[] blanks) {
     /** What Debezium writes for a large value that an update has left alone. */
     private static final String UNAVAILABLE = "__debezium_unavailable_value";
 
@@ -117,6 +117,15 @@ record ColumnReader(String name, int position, TableSpec.Column column, Set<Stri
     }
 
     private double number(@Nullable Object cell, Conventions conventions) {
+        if (cell instanceof String text
+                && !conventions.database()
+                && conventions.decimal() == '.'
+                && column.decimal().isEmpty()) {
+            double plain = Numbers.parsePlain(text);
+            if (!Double.isNaN(plain) && !isListedAsBlank(text)) {
+                return plain;
+            }
+        }
         Object value = conventions.database() ? decoded(cell) : cell;
         if (value instanceof Number number) {
             return number.doubleValue();
@@ -160,9 +169,7 @@ record ColumnReader(String name, int position, TableSpec.Column column, Set<Stri
                     && (text.indexOf('.') > 0 || text.indexOf(',') > 0)
                     && WHOLE_WITH_POINT.matcher(text).matches()
                     && !text.endsWith(",000");
-            return text == null
-                    ? null
-                    : whole ? text.replaceFirst("[.,].*", "") : Normalizer.normalize(text, Normalizer.Form.NFC);
+            return text == null ? null : whole ? text.replaceFirst("[.,].*", "") : composed(text);
         }
         if (value instanceof Map || value instanceof List) {
             throw new Refusal("expected a single value, found " + (value instanceof Map ? "keys" : "a list"));
@@ -186,17 +193,20 @@ record ColumnReader(String name, int position, TableSpec.Column column, Set<Stri
             to--;
         }
         String text = cell.substring(from, to);
-        if (text.isEmpty() || (!Character.isDigit(text.charAt(text.length() - 1)) && isBlankWord(text))) {
-            return null;
-        }
-        return text;
-    }
-
-    private boolean isBlankWord(String text) {
         if (text.equals(UNAVAILABLE)) {
             throw new Refusal("Debezium left out this unchanged value; set REPLICA IDENTITY FULL on the table");
         }
-        return blanks.contains(text);
+        return text.isEmpty() || isListedAsBlank(text) ? null : text;
+    }
+
+    /** Hashing every cell would take longer than comparing it with these few. */
+    private boolean isListedAsBlank(String text) {
+        for (String blank : blanks) {
+            if (blank.length() == text.length() && blank.equals(text)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private List<?> parts(@Nullable Object value, String separator) {
@@ -226,6 +236,16 @@ record ColumnReader(String name, int position, TableSpec.Column column, Set<Stri
 
     static boolean isNoNumber(String text) {
         return !Character.isDigit(text.charAt(text.length() - 1)) && NO_NUMBER.contains(text.toLowerCase(Locale.ROOT));
+    }
+
+    /** So that an accent is the same from every system. No mark that combines comes before U+0300. */
+    private static String composed(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            if (text.charAt(at) >= 0x300) {
+                return Normalizer.normalize(text, Normalizer.Form.NFC);
+            }
+        }
+        return text;
     }
 
     private static boolean isSpace(char next) {

@@ -38,16 +38,27 @@ final class Labeller {
 
     /** Null where the node is unlabelled. With single labels, the first item of a list decides. */
     Event.@Nullable Label label(String id, @Nullable Object[] row) {
-        int[] classes = cell.items(row).stream()
-                .limit(multilabel ? Long.MAX_VALUE : 1)
-                .mapToInt(value ->
-                        exact.getOrDefault(value, ofAnyCase.getOrDefault(value.toLowerCase(Locale.ROOT), others)))
-                .filter(index -> index >= 0)
-                .sorted()
-                .distinct()
-                .toArray();
+        List<String> items = cell.items(row);
+        int[] classes = multilabel
+                ? items.stream()
+                        .mapToInt(this::classOf)
+                        .filter(index -> index >= 0)
+                        .sorted()
+                        .distinct()
+                        .toArray()
+                : first(items);
         Split split = classes.length == 0 ? null : splitCell == null ? hashed(id) : named(splitCell.text(row));
         return split == null ? null : new Event.Label(id, classes, split, false);
+    }
+
+    private int[] first(List<String> items) {
+        int index = items.isEmpty() ? -1 : classOf(items.get(0));
+        return index < 0 ? new int[0] : new int[] {index};
+    }
+
+    private int classOf(String value) {
+        Integer index = exact.get(value);
+        return index != null ? index : ofAnyCase.getOrDefault(value.toLowerCase(Locale.ROOT), others);
     }
 
     /** By the id alone, so that a node stays in its split however the table changes. */

@@ -38,8 +38,13 @@ final class RowMapper {
         this.table = table;
         Schema schema = config.schema();
         table.neededColumns()
-                .forEach(name ->
-                        cells.put(name, new ColumnReader(name, cells.size(), table.column(name), table.blanks())));
+                .forEach(name -> cells.put(
+                        name,
+                        new ColumnReader(
+                                name,
+                                cells.size(),
+                                table.column(name),
+                                table.blanks().toArray(String[]::new))));
         key = cells(table.key());
         time = table.time() == null ? null : cell(table.time());
         type = table.node() == null

@@ -44,7 +44,10 @@ final class TableFile {
         if (orderBy != null && ColumnNames.has(orderBy, sample.columns())) {
             int known = ColumnNames.find(orderBy, names);
             order = new ColumnReader(
-                    orderBy, names.size(), table.column(known < 0 ? orderBy : names.get(known)), table.blanks());
+                    orderBy,
+                    names.size(),
+                    table.column(known < 0 ? orderBy : names.get(known)),
+                    table.blanks().toArray(String[]::new));
             names.add(orderBy);
         } else {
             order = null;

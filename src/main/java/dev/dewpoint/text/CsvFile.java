@@ -21,22 +21,26 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Reads a large CSV file in runs of records. Cutting the next, mapping these and using the last go on side by side. */
 public final class CsvFile {
     private static final int MAX_FIELDS = 1 << 20;
-    private static final int FIELDS_PER_RUN = 8192;
-    private static final int RUNS_AT_ONCE = 6;
+    private static final int FIELDS_PER_RUN = 4096;
+    private static final int RUNS_AT_ONCE = 4;
+    private static final int START_CHARS = 1 << 20;
 
     private final Iterator<CsvRecord> records;
     private long line;
 
-    private CsvFile(Reader text, char separator) {
+    /** The parser that allows spaces around quotes is the slower one, so it is used only if {@code start} has such. */
+    private CsvFile(Reader text, char separator, String start) {
         records = CsvReader.builder()
                 .fieldSeparator(separator)
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-                .trimWhitespacesAroundQuotes(true)
+                .trimWhitespacesAroundQuotes(Stream.of(separator + " \"", "\" " + separator, "\" \n", "\" \r")
+                        .anyMatch(start::contains))
                 .build(CsvRecordHandler.of(handler -> handler.maxFields(MAX_FIELDS)), text)
                 .iterator();
     }
@@ -45,7 +49,7 @@ public final class CsvFile {
     public static List<CsvRecord> recordsOf(String text, char separator, int most) {
         List<CsvRecord> found = new ArrayList<>();
         try {
-            for (Iterator<CsvRecord> records = new CsvFile(new java.io.StringReader(text), separator).records;
+            for (Iterator<CsvRecord> records = new CsvFile(new java.io.StringReader(text), separator, text).records;
                     found.size() < most && records.hasNext(); ) {
                 found.add(records.next());
             }
@@ -59,7 +63,7 @@ public final class CsvFile {
     public static <T> void read(
             Path path, char separator, Function<List<CsvRecord>, T> map, Consumer<T> results, Progress progress) {
         try (TextFile file = new TextFile(path)) {
-            CsvFile csv = new CsvFile(file.reader(), separator);
+            CsvFile csv = new CsvFile(file.reader(), separator, TextFile.start(path, START_CHARS));
             List<List<CsvRecord>> cut = csv.nextRuns(path);
             List<T> mapped = List.of();
             while (!cut.isEmpty() || !mapped.isEmpty()) {

@@ -16,6 +16,8 @@ public final class Dates {
                     + "(?:[t, ]+(\\d{1,2}):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d{1,9}))?)? ?([ap]m)? ?(?:z|utc|gmt|([+-]\\d\\d(?::?\\d\\d)?))?)?",
             Pattern.CASE_INSENSITIVE);
 
+    private static final String PLAIN_ISO = "0000-00-00 00:00:00";
+
     /** As in POSIX: 69 is 1969, and 68 is 2068. */
     private static final int CENTURY_TURN = 69;
 
@@ -34,8 +36,14 @@ public final class Dates {
 
     /** Returns epoch milliseconds. */
     public static long parse(String text, Order order) {
-        Matcher parts = SPELLING.matcher(text);
         try {
+            if (isPlainIso(text)) {
+                LocalDate date = LocalDate.of(digits(text, 0, 4), digits(text, 5, 7), digits(text, 8, 10));
+                return 1000
+                        * date.atTime(digits(text, 11, 13), digits(text, 14, 16), digits(text, 17, 19))
+                                .toEpochSecond(ZoneOffset.UTC);
+            }
+            Matcher parts = SPELLING.matcher(text);
             if (parts.matches()) {
                 int hour = number(parts.group(4));
                 hour = parts.group(8) == null
@@ -56,6 +64,20 @@ public final class Dates {
     public static Order orderShownBy(String text) {
         Matcher parts = SPELLING.matcher(text);
         return parts.matches() && needsOrder(parts) ? orderShownBy(parts) : Order.UNKNOWN;
+    }
+
+    /** What large exports have, and several times quicker to read than by the pattern. */
+    private static boolean isPlainIso(String text) {
+        boolean plain = text.length() == 10 || text.length() == PLAIN_ISO.length();
+        for (int at = 0; plain && at < text.length(); at++) {
+            char found = text.charAt(at);
+            plain = PLAIN_ISO.charAt(at) == (found >= '0' && found <= '9' ? '0' : found == 'T' ? ' ' : found);
+        }
+        return plain;
+    }
+
+    private static int digits(String text, int from, int to) {
+        return to > text.length() ? 0 : Integer.parseInt(text, from, to, 10);
     }
 
     private static Order orderShownBy(Matcher parts) {

@@ -8,6 +8,9 @@ import java.util.regex.Pattern;
 public final class Numbers {
     public static final char UNKNOWN = '?';
 
+    private static final double[] POWERS_OF_TEN = java.util.stream.DoubleStream.iterate(1, power -> 10 * power)
+            .limit(16)
+            .toArray();
     private static final Pattern DECORATION = Pattern.compile("[\\p{Z}\\p{Sc}'’]");
     private static final Pattern WITH_POINT = spelling("\\.", ",");
     private static final Pattern WITH_COMMA = spelling(",", "\\.");
@@ -16,7 +19,11 @@ public final class Numbers {
 
     /** {@code decimal} is the mark before the fraction, or {@link #UNKNOWN}. */
     public static double parse(String text, char decimal) {
-        if (decimal == '.' && isPlain(text)) {
+        double plain = decimal == '.' ? parsePlain(text) : Double.NaN;
+        if (!Double.isNaN(plain)) {
+            return plain;
+        }
+        if (decimal == '.' && isScientific(text)) {
             try {
                 return NumberInput.parseDouble(text, true);
             } catch (NumberFormatException e) {
@@ -53,11 +60,34 @@ public final class Numbers {
         return point == WITH_COMMA.matcher(bare(text)).matches() ? UNKNOWN : point ? '.' : ',';
     }
 
+    /** NaN unless it is up to 15 digits with perhaps a sign and a point, which one exact division gives. */
+    public static double parsePlain(String text) {
+        boolean negative = text.startsWith("-");
+        long digits = 0;
+        int count = 0;
+        int point = -1;
+        for (int at = negative ? 1 : 0; at < text.length(); at++) {
+            char next = text.charAt(at);
+            if (next >= '0' && next <= '9') {
+                digits = 10 * digits + next - '0';
+                count++;
+            } else if (next == '.' && point < 0) {
+                point = count;
+            } else {
+                return Double.NaN;
+            }
+        }
+        if (count == 0 || count >= POWERS_OF_TEN.length) {
+            return Double.NaN;
+        }
+        return (double) (negative ? -digits : digits) / POWERS_OF_TEN[point < 0 ? 0 : count - point];
+    }
+
     /** Java would also take such as NaN, 0x1p3 and 1f. */
-    private static boolean isPlain(String text) {
+    private static boolean isScientific(String text) {
         for (int at = 0; at < text.length(); at++) {
             char next = text.charAt(at);
-            if ((next < '0' || next > '9') && next != '.' && next != '-' && next != 'e') {
+            if ((next < '0' || next > '9') && next != '.' && next != '-' && next != '+' && next != 'e') {
                 return false;
             }
         }
