@@ -25,7 +25,7 @@ final class TrainingOptions {
     @Option(
             names = "--patience",
             paramLabel = "N",
-            description = "Stops this many epochs after the best one (default: ${DEFAULT-VALUE}).")
+            description = "Stops this many epochs after the best score or loss (default: ${DEFAULT-VALUE}).")
     private int patience = 50;
 
     Trainer trainer() {

@@ -19,18 +19,26 @@ public record Trainer(SeHgnn.Shape shape, int epochs, int patience) {
         return model;
     }
 
-    /** {@code examples} is asked once for each epoch. */
+    /**
+     * {@code examples} is asked once for each epoch. A falling loss renews the patience too, because with many classes
+     * micro-F1 long stays at the share of the largest.
+     */
     SeHgnn train(Function<SplittableRandom, List<Batch>> examples, List<Batch> validation, Loss loss, long seed) {
         SeHgnn model = new SeHgnn(validation.get(0).widths(), loss.classes(), shape, seed);
         SplittableRandom random = new SplittableRandom(Seeds.mix(seed, "draws"));
         model.parameters().forEach(Parameter::keep);
         Score top = new Score(-1, -1, 0);
-        for (int epoch = 0, best = 0; epoch < epochs && epoch - best <= patience; epoch++) {
+        double leastLoss = Double.POSITIVE_INFINITY;
+        for (int epoch = 0, improved = 0; epoch < epochs && epoch - improved <= patience; epoch++) {
             learn(model, examples.apply(random), loss);
             Score score = Score.of(model, validation, loss);
+            if (score.loss() < leastLoss) {
+                leastLoss = score.loss();
+                improved = epoch;
+            }
             if (score.micro() > top.micro() || (score.micro() == top.micro() && score.loss() < top.loss())) {
                 top = score;
-                best = epoch;
+                improved = epoch;
                 model.parameters().forEach(Parameter::keep);
             }
         }
