@@ -16,15 +16,15 @@ record Budget(long total, int[][] quotas) {
     /** Training rows per row that Eq. 5 would give the target type. They are the only examples that a model has. */
     private static final double TRAINING_SHARE = 1.2;
 
+    /** Keeps a small target type beside large others from being left with a handful of examples. */
+    private static final double LEAST_TRAINING_SHARE = 0.125;
+
     /** A larger type gains little from more rows, as far more would be needed to tell its nodes apart. */
     private static final double SIZE_EXPONENT = 0.1;
 
     private static final double PATHS_EXPONENT = -0.25;
 
-    /**
-     *
-     * @param sizes per type and role, the nodes that need a row
-     */
+    /** {@code sizes} has, per type and role, the nodes that need a row. */
     static Budget share(Config.Condense settings, int target, Extent extent, int[][] sizes) {
         long[] populations = extent.populations();
         long total = 0;
@@ -38,15 +38,20 @@ record Budget(long total, int[][] quotas) {
         classes[Roles.SUPPORT] = 0;
         total = Math.max(Math.min(total, settings.maxNodes()), filled(support) + filled(classes));
 
-        // Eq. 5 applies the ratio to all target nodes, and Eq. 8 to the training nodes. Support keeps a fair part.
         Method.HgcRc paper = settings.method() instanceof Method.HgcRc method ? method : null;
-        double basis = paper == null
-                ? TRAINING_SHARE * populations[target]
-                : paper.budgetOfTraining() ? Apportion.sum(classes) : populations[target];
-        long reserved = Math.max(filled(support), paper == null ? Math.min(Apportion.sum(support), total / 4) : 0);
+        double ratio = allowed * settings.ratio();
+        long training;
+        if (paper == null) {
+            // Support keeps a fair part, and hands over the rows for which it has no nodes.
+            long supporting = Apportion.sum(support);
+            long wanted = floor(Math.max(TRAINING_SHARE * ratio * populations[target], LEAST_TRAINING_SHARE * total));
+            training = Math.min(Math.max(wanted, total - supporting), total - Math.min(supporting, total / 4));
+        } else {
+            // Eq. 8 applies the ratio to the training nodes, and Eq. 5 to all target nodes.
+            training = floor(ratio * (paper.budgetOfTraining() ? Apportion.sum(classes) : populations[target]));
+        }
         int[][] quotas = new int[sizes.length][1];
-        quotas[target] =
-                Apportion.bySize(Math.min(floor(allowed * settings.ratio() * basis), total - reserved), classes);
+        quotas[target] = Apportion.bySize(Math.min(training, total - filled(support)), classes);
 
         long rest = total - Apportion.sum(quotas[target]);
         int[] supportQuotas = paper == null

@@ -117,7 +117,9 @@ final class FeatureParser {
 
     private void failAt(JsonParser parser, int position, String expected) throws IOException {
         if (fault == null) {
-            fail("has " + Refusal.quote(parser.getText()) + " at position " + position + ", which is not " + expected);
+            String kind = parser.hasToken(JsonToken.VALUE_STRING) ? "the string " : "";
+            fail("has " + kind + Refusal.quote(parser.getText()) + " at position " + position + ", which is not "
+                    + expected);
         }
         parser.skipChildren();
     }
