@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import org.apache.kafka.common.utils.Utils;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -88,7 +89,7 @@ public final class Benchmarks implements Callable<Integer> {
                 serve(4);
             }
         } finally {
-            org.apache.kafka.common.utils.Utils.delete(folder.toFile());
+            Utils.delete(folder.toFile());
         }
         return 0;
     }
@@ -189,7 +190,7 @@ public final class Benchmarks implements Callable<Integer> {
                 }
             }
         }
-        org.apache.kafka.common.utils.Utils.delete(data.toFile());
+        Utils.delete(data.toFile());
     }
 
     private void refresh(ServiceRun run, String bootstrap, Path data) throws Exception {

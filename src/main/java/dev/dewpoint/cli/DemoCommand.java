@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -91,7 +92,7 @@ final class DemoCommand extends BaseCommand {
             out().println(deployment.describe());
             show(deployment.cluster(), deployment.until(stop));
         } finally {
-            org.apache.kafka.common.utils.Utils.delete(folder.toFile());
+            Utils.delete(folder.toFile());
         }
     }
 

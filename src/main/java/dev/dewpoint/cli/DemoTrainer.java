@@ -5,6 +5,7 @@ import dev.dewpoint.learn.Retrainer;
 import dev.dewpoint.learn.SeHgnn;
 import dev.dewpoint.learn.Trainer;
 import java.util.concurrent.TimeUnit;
+import org.apache.kafka.common.errors.InterruptException;
 
 /** Retrains a small model beside the demo, for its page. It rests most of the time, so that the demo stays lively. */
 final class DemoTrainer implements AutoCloseable {
@@ -21,7 +22,9 @@ final class DemoTrainer implements AutoCloseable {
 
     @Override
     public void close() {
-        thread.interrupt();
+        synchronized (this) {
+            thread.interrupt();
+        }
         try {
             thread.join(TimeUnit.SECONDS.toMillis(10));
         } catch (InterruptedException e) {
@@ -29,9 +32,10 @@ final class DemoTrainer implements AutoCloseable {
         }
     }
 
-    private static void train(Deployment deployment) {
+    private void train(Deployment deployment) {
         try {
             Thread.sleep(2 * LEAST_REST_MILLIS);
+            loadUninterrupted();
             try (LiveEvaluation evaluation = new LiveEvaluation(
                     deployment.cluster(),
                     new Retrainer(TRAINER, CondensedGraph.Training.DRAW, 0),
@@ -45,8 +49,16 @@ final class DemoTrainer implements AutoCloseable {
                     Thread.sleep(Math.max(LEAST_REST_MILLIS, 2 * (System.currentTimeMillis() - start)));
                 }
             }
-        } catch (InterruptedException | org.apache.kafka.common.errors.InterruptException e) {
+        } catch (InterruptedException | InterruptException e) {
             // The demo is over.
         }
+    }
+
+    /** An interrupt would break the file lock under which ND4J unpacks its libraries. */
+    private synchronized void loadUninterrupted() throws InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        Retrainer.loadLibraries();
     }
 }

@@ -28,6 +28,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -224,8 +225,9 @@ final class EvaluateCommand extends BaseCommand {
         progress.close();
         results.add(result);
         Map<String, Object> figures = result.toMap();
-        java.util.function.BiFunction<String, String, String> shown =
+        BiFunction<String, String, String> shown =
                 (format, key) -> String.format(Locale.ROOT, format, figures.get(key), figures.get(key + "_std"));
+        String score = seeds > 1 ? "%.2f +- %.2f" : "%.2f";
         out().printf(
                         LINE,
                         title,
@@ -233,8 +235,8 @@ final class EvaluateCommand extends BaseCommand {
                         shown.apply("%,d", "rows"),
                         shown.apply("%,d", "training_rows"),
                         shown.apply("%,d", "edges"),
-                        shown.apply("%.2f +- %.2f", "micro_f1"),
-                        shown.apply("%.2f +- %.2f", "macro_f1"),
+                        shown.apply(score, "micro_f1"),
+                        shown.apply(score, "macro_f1"),
                         result.condensingSeconds().isEmpty() ? "" : shown.apply("%.1f s", "condensing_seconds"),
                         shown.apply("%.1f s", "training_seconds"));
     }

@@ -10,6 +10,7 @@ import dev.dewpoint.snapshot.Snapshot;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Retrains on the service's newest snapshot again and again, and scores the whole graph as of the same offsets. */
@@ -65,8 +66,7 @@ final class LiveEvaluation implements AutoCloseable {
         retrainer.close();
     }
 
-    private void gauge(
-            MeterRegistry metrics, String name, String meaning, java.util.function.ToDoubleFunction<Round> value) {
+    private void gauge(MeterRegistry metrics, String name, String meaning, ToDoubleFunction<Round> value) {
         Gauge.builder("dewpoint.validation." + name, () -> {
                     Round round = latest;
                     return round == null ? Double.NaN : value.applyAsDouble(round);

@@ -34,6 +34,7 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -95,8 +96,7 @@ public final class Condenser {
     }
 
     /** The same, with the rows that {@code chooser} gives per type and node. It may ask for nodes' embeddings. */
-    public Snapshot summariseAlone(
-            Function<java.util.function.BiFunction<Integer, int[], float[][]>, List<int[]>> chooser) {
+    public Snapshot summariseAlone(Function<BiFunction<Integer, int[], float[][]>, List<int[]>> chooser) {
         embedder.refresh();
         clusterer.impose(chooser.apply((type, slots) -> {
             float[][] points = new float[slots.length][Sketch.WIDTH];

@@ -6,8 +6,10 @@ import dev.dewpoint.io.Refusal;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.ProviderNotFoundException;
 import java.util.List;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
@@ -27,7 +29,7 @@ final class DataSets {
     static WholeGraph readZip(Path zip, Progress progress) throws IOException {
         try (FileSystem archive = FileSystems.newFileSystem(zip)) {
             return readFolder(archive.getPath("/"), progress);
-        } catch (ZipException | java.nio.file.ProviderNotFoundException e) {
+        } catch (ZipException | ProviderNotFoundException e) {
             throw new Refusal("is cut short, or is not a zip file");
         }
     }
@@ -51,7 +53,7 @@ final class DataSets {
                 root,
                 MAX_DEPTH,
                 (path, attributes) -> MARKERS.contains(String.valueOf(path.getFileName())),
-                java.nio.file.FileVisitOption.FOLLOW_LINKS)) {
+                FileVisitOption.FOLLOW_LINKS)) {
             return files.toList();
         }
     }

@@ -11,6 +11,7 @@ import dev.dewpoint.shard.EventBatch;
 import dev.dewpoint.table.Tables;
 import dev.dewpoint.text.Lines;
 import dev.dewpoint.text.TextFile;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -136,7 +137,7 @@ public final class Input {
             return;
         }
         boolean standard = name.equals(STANDARD_INPUT);
-        try (InputStream in = standard ? System.in : new java.io.FileInputStream(name)) {
+        try (InputStream in = standard ? System.in : new FileInputStream(name)) {
             new Lines(standard ? "standard input" : name, in)
                     .read(parsers, results, badLines, done -> progress.report(task, done, -1));
         }

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.DoublePredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -145,7 +146,7 @@ public final class Tree {
         return whole(0, Long.MAX_VALUE);
     }
 
-    public double number(String expected, java.util.function.DoublePredicate valid) {
+    public double number(String expected, DoublePredicate valid) {
         try {
             double number = Double.parseDouble(text());
             if (Double.isFinite(number) && valid.test(number)) {

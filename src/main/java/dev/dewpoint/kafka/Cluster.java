@@ -24,6 +24,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -33,6 +34,11 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -61,15 +67,14 @@ public final class Cluster implements AutoCloseable {
         admin = client(() -> Admin.create(settings("admin.", Map.of(), Map.of())));
         try {
             int timeoutMs = (int) Math.min(Integer.MAX_VALUE, patience.toMillis());
-            await(admin.describeCluster(
-                            new org.apache.kafka.clients.admin.DescribeClusterOptions().timeoutMs(timeoutMs))
+            await(admin.describeCluster(new DescribeClusterOptions().timeoutMs(timeoutMs))
                     .clusterId());
         } catch (RuntimeException e) {
             close();
-            if (e instanceof org.apache.kafka.common.errors.AuthenticationException) {
+            if (e instanceof AuthenticationException) {
                 throw new Refusal("the broker at " + bootstrap + " refused the connection: " + e.getMessage());
             }
-            boolean silent = e instanceof org.apache.kafka.common.errors.TimeoutException;
+            boolean silent = e instanceof TimeoutException;
             throw silent
                     ? new Refusal("no Kafka broker answered at " + bootstrap + " within " + patience.toSeconds()
                             + " s; start one, or name another with --bootstrap")
@@ -198,7 +203,7 @@ public final class Cluster implements AutoCloseable {
                     .map(member -> member.groupInstanceId().orElse("").replaceFirst("-\\d+$", ""))
                     .distinct()
                     .count();
-        } catch (org.apache.kafka.common.errors.GroupIdNotFoundException e) {
+        } catch (GroupIdNotFoundException e) {
             return 0;
         }
     }
@@ -233,7 +238,7 @@ public final class Cluster implements AutoCloseable {
             return factory.get();
         } catch (KafkaException e) {
             for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-                if (cause instanceof org.apache.kafka.common.config.ConfigException) {
+                if (cause instanceof ConfigException) {
                     throw new ConfigRefusal("kafka: " + cause.getMessage());
                 }
                 if (Arrays.stream(cause.getStackTrace())
@@ -317,7 +322,7 @@ public final class Cluster implements AutoCloseable {
         } catch (ExecutionException e) {
             throw e.getCause() instanceof KafkaException cause ? cause : new KafkaException(e.getCause());
         } catch (InterruptedException e) {
-            throw new org.apache.kafka.common.errors.InterruptException(e);
+            throw new InterruptException(e);
         }
     }
 }

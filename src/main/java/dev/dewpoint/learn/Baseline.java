@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -36,10 +37,7 @@ public enum Baseline {
 
     /** Per type and node, its row or -1. {@code embeddings} gives those of some nodes of a type. */
     public List<int[]> rows(
-            WholeGraph graph,
-            double ratio,
-            long seed,
-            java.util.function.BiFunction<Integer, int[], float[][]> embeddings) {
+            WholeGraph graph, double ratio, long seed, BiFunction<Integer, int[], float[][]> embeddings) {
         Schema schema = graph.schema();
         SplittableRandom random = new SplittableRandom(seed);
         List<int[]> rowsByType = new ArrayList<>();

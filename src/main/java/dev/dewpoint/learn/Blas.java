@@ -2,6 +2,7 @@ package dev.dewpoint.learn;
 
 import dev.dewpoint.io.MemoryLimits;
 import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
@@ -21,7 +22,7 @@ final class Blas implements AutoCloseable {
     /** Of all models together. */
     private static final AtomicLong BYTES = new AtomicLong();
 
-    private final Set<INDArray> owned = Collections.newSetFromMap(new java.util.IdentityHashMap<>());
+    private final Set<INDArray> owned = Collections.newSetFromMap(new IdentityHashMap<>());
 
     /** A row-major matrix, which BLAS sees as its column-major transpose. */
     record Matrix(INDArray array, FloatPointer data) {

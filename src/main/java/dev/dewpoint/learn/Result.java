@@ -5,16 +5,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 
 /** The trials of one way to train at one ratio, over the seeds. The whole graph's ratio is 1. */
 public record Result(String method, double ratio, List<Evaluation.Trial> trials, List<Double> condensingSeconds) {
 
-    public double mean(java.util.function.ToDoubleFunction<Evaluation.Trial> value) {
+    public double mean(ToDoubleFunction<Evaluation.Trial> value) {
         return trials.stream().mapToDouble(value).average().orElseThrow();
     }
 
     /** The population standard deviation. */
-    public double spread(java.util.function.ToDoubleFunction<Evaluation.Trial> value) {
+    public double spread(ToDoubleFunction<Evaluation.Trial> value) {
         double mean = mean(value);
         return Math.sqrt(mean(trial -> Math.pow(value.applyAsDouble(trial) - mean, 2)));
     }

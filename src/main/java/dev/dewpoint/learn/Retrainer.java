@@ -24,6 +24,14 @@ public final class Retrainer implements AutoCloseable {
         this.seed = seed;
     }
 
+    /** Does now what the first training would have to. */
+    public static void loadLibraries() {
+        try (Blas blas = new Blas()) {
+            Blas.Matrix factor = blas.matrix(2, 2);
+            blas.matrix(2, 2).multiply(factor, false, factor, false);
+        }
+    }
+
     /** Null where the graph has no training or no validation nodes yet. */
     public @Nullable Scores score(Snapshot snapshot, WholeGraph graph) {
         if (Evaluation.nodes(graph, Split.TRAIN).length == 0 || Evaluation.nodes(graph, Split.VAL).length == 0) {

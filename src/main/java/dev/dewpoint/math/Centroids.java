@@ -1,5 +1,7 @@
 package dev.dewpoint.math;
 
+import java.util.function.ObjIntConsumer;
+
 /** Points prepared for finding, for many other points, the nearest of them. */
 public final class Centroids {
     private final float[][] points;
@@ -30,7 +32,7 @@ public final class Centroids {
     }
 
     /** Lends {@code sink} each row's scores, which rise with the distance to each centroid. */
-    void score(float[][] rows, int from, int to, java.util.function.ObjIntConsumer<float[]> sink) {
+    void score(float[][] rows, int from, int to, ObjIntConsumer<float[]> sink) {
         float[][] outputs = scores.newOutputs();
         for (int first = from; first < to; first += Affine.ROWS) {
             scores.apply(rows, first, to, outputs);

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
@@ -21,7 +22,7 @@ public final class Parallel {
 
     /** Runs every index once. Threads take them in order, so tasks of uneven size still share out well. */
     public static void each(int count, IntConsumer task) {
-        ForkJoinPool pool = java.util.concurrent.ForkJoinTask.getPool();
+        ForkJoinPool pool = ForkJoinTask.getPool();
         boolean common = pool == null || pool.equals(ForkJoinPool.commonPool());
         int threads = Math.min(
                 count,

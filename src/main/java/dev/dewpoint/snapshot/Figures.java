@@ -3,12 +3,13 @@ package dev.dewpoint.snapshot;
 import dev.dewpoint.io.ByteReader;
 import dev.dewpoint.io.ByteWriter;
 import dev.dewpoint.io.Tree;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Values of each {@link Figure}, by label. Those of several shards or batches add up. */
 public final class Figures {
-    private final Map<Figure, Map<String, double[]>> values = new java.util.EnumMap<>(Figure.class);
+    private final Map<Figure, Map<String, double[]>> values = new EnumMap<>(Figure.class);
 
     public void add(Figure figure, String label, double value) {
         values.computeIfAbsent(figure, unused -> new LinkedHashMap<>())

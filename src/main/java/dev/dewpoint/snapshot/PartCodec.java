@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
 /** A {@link Part} as a small safetensors payload, which any language can read. docs/topics.md has the layout. */
@@ -115,7 +116,7 @@ public final class PartCodec {
             String name,
             Dtype dtype,
             List<T> items,
-            java.util.function.ToIntFunction<T> length,
+            ToIntFunction<T> length,
             BiConsumer<TensorWriter.Values, T> writer) {
         int[] lengths = items.stream().mapToInt(length).toArray();
         out.addInts(name + "_length", lengths);

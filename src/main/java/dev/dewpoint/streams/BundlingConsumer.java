@@ -9,7 +9,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.InvalidOffsetException;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.record.TimestampType;
@@ -37,13 +39,11 @@ final class BundlingConsumer extends KafkaConsumer<byte[], byte[]> {
         ConsumerRecords<byte[], byte[]> polled;
         try {
             polled = super.poll(Duration.ofNanos(nanos));
-        } catch (org.apache.kafka.clients.consumer.InvalidOffsetException e) {
+        } catch (InvalidOffsetException e) {
             // Streams answers this by going on from the earliest record, which must not pass over any.
             if (e.partitions().stream().anyMatch(partition -> guard.guards(partition.topic()))) {
                 guard.check(
-                        e instanceof org.apache.kafka.clients.consumer.OffsetOutOfRangeException beyond
-                                ? beyond.offsetOutOfRangePartitions()
-                                : Map.of());
+                        e instanceof OffsetOutOfRangeException beyond ? beyond.offsetOutOfRangePartitions() : Map.of());
             }
             throw e;
         }

@@ -21,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.Topology;
@@ -141,6 +142,6 @@ public final class Service implements AutoCloseable, Observed {
     /** A broker that is away for long ends a thread, and a new one can go on once it is back. */
     private static boolean isOutage(Throwable failure) {
         return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                .anyMatch(org.apache.kafka.common.errors.RetriableException.class::isInstance);
+                .anyMatch(RetriableException.class::isInstance);
     }
 }

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.AutoOffsetReset;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.processor.StreamPartitioner;
 import org.apache.kafka.streams.processor.api.Record;
@@ -38,10 +39,7 @@ final class ServiceTopology {
         Topics topics = new Topics(config.name());
         Topology topology = new Topology()
                 // With a policy of its own, Streams leaves it to the consumer to report a position that is gone.
-                .addSource(
-                        org.apache.kafka.streams.AutoOffsetReset.earliest(),
-                        "events-in",
-                        inputTopics.toArray(String[]::new))
+                .addSource(AutoOffsetReset.earliest(), "events-in", inputTopics.toArray(String[]::new))
                 .addProcessor("ingest", () -> new IngestProcessor(config), "events-in")
                 .addSink(BATCHES_OUT, topics.exchange(), BY_SHARD, "ingest")
                 .addSink(REJECTED_OUT, topics.rejected(), "ingest")

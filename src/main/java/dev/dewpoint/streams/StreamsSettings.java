@@ -18,6 +18,7 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.KafkaClientSupplier;
 import org.apache.kafka.streams.StreamsConfig;
 
@@ -108,7 +109,7 @@ final class StreamsSettings {
         try (Stream<Path> folders = Files.list(stateFolder)) {
             for (Path folder : folders.toList()) {
                 if (folder.getFileName().toString().startsWith(STORES) && !folder.equals(stores)) {
-                    org.apache.kafka.common.utils.Utils.delete(folder.toFile());
+                    Utils.delete(folder.toFile());
                 }
             }
         }

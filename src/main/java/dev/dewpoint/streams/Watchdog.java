@@ -7,6 +7,7 @@ import dev.dewpoint.snapshot.Manifest;
 import dev.dewpoint.snapshot.Offsets;
 import java.time.Duration;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,7 @@ final class Watchdog implements AutoCloseable {
     private final Restores restores;
     private final ControlLog log;
     private final Duration patience;
-    private final java.util.concurrent.ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
+    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
     private volatile long progressNanos = System.nanoTime();
     private volatile @Nullable Manifest newest;
     private volatile Offsets ends = Offsets.NONE;

@@ -8,6 +8,7 @@ import dev.dewpoint.shard.Peers;
 import dev.dewpoint.shard.Runs;
 import dev.dewpoint.shard.SortedRows;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.function.Supplier;
 
 /**
@@ -34,7 +35,7 @@ final class DenseEdges implements EdgeRule {
     /** Finds the mean density over all shards, which must all call this. */
     static Supplier<EdgeRule> agree(
             Peers peers, Method.HgcRc method, Clusterer clusterer, Schema.Direction direction, SortedRows counts) {
-        java.util.DoubleSummaryStatistics local = new java.util.DoubleSummaryStatistics();
+        DoubleSummaryStatistics local = new DoubleSummaryStatistics();
         DenseEdges any = new DenseEdges(clusterer, direction, 0);
         for (int row = 0; row < counts.rows(); row++) {
             Runs runs = counts.runs(row, any.runs);

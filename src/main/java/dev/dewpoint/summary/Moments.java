@@ -3,6 +3,7 @@ package dev.dewpoint.summary;
 import dev.dewpoint.graph.Packed;
 import dev.dewpoint.io.ByteReader;
 import dev.dewpoint.io.ByteWriter;
+import java.util.function.IntToDoubleFunction;
 
 /**
  * The mean of some rows of features, and the sum of their squared deviations from it, in the {@code columns} where any
@@ -32,7 +33,7 @@ public record Moments(int count, int[] columns, double[] means, double[] squares
         return new Moments(in.index(), in.indices(), in.doubles(), in.doubles());
     }
 
-    private float[] pack(java.util.function.IntToDoubleFunction value, int width) {
+    private float[] pack(IntToDoubleFunction value, int width) {
         float[] values = new float[means.length];
         for (int at = 0; at < values.length; at++) {
             values[at] = (float) value.applyAsDouble(at);

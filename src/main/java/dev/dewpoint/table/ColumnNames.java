@@ -1,6 +1,7 @@
 package dev.dewpoint.table;
 
 import dev.dewpoint.io.Refusal;
+import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -47,7 +48,7 @@ final class ColumnNames {
     }
 
     static String folded(String name) {
-        return FILLER.matcher(java.text.Normalizer.normalize(name, java.text.Normalizer.Form.NFC))
+        return FILLER.matcher(Normalizer.normalize(name, Normalizer.Form.NFC))
                 .replaceAll("")
                 .toLowerCase(Locale.ROOT);
     }

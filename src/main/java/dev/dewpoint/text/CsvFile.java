@@ -12,6 +12,7 @@ import dev.dewpoint.io.Refusal;
 import dev.dewpoint.math.Parallel;
 import java.io.IOException;
 import java.io.Reader;
+import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,7 +50,7 @@ public final class CsvFile {
     public static List<CsvRecord> recordsOf(String text, char separator, int most) {
         List<CsvRecord> found = new ArrayList<>();
         try {
-            for (Iterator<CsvRecord> records = new CsvFile(new java.io.StringReader(text), separator, text).records;
+            for (Iterator<CsvRecord> records = new CsvFile(new StringReader(text), separator, text).records;
                     found.size() < most && records.hasNext(); ) {
                 found.add(records.next());
             }

@@ -3,14 +3,14 @@ package dev.dewpoint.text;
 import com.fasterxml.jackson.core.io.NumberInput;
 import dev.dewpoint.io.Refusal;
 import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
 
 /** Numbers as people and spreadsheets write them. */
 public final class Numbers {
     public static final char UNKNOWN = '?';
 
-    private static final double[] POWERS_OF_TEN = java.util.stream.DoubleStream.iterate(1, power -> 10 * power)
-            .limit(16)
-            .toArray();
+    private static final double[] POWERS_OF_TEN =
+            DoubleStream.iterate(1, power -> 10 * power).limit(16).toArray();
     private static final Pattern DECORATION = Pattern.compile("[\\p{Z}\\p{Sc}'’]");
     private static final Pattern WITH_POINT = spelling("\\.", ",");
     private static final Pattern WITH_COMMA = spelling(",", "\\.");

@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.UncheckedIOException;
+import java.nio.CharBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.CharacterCodingException;
@@ -45,7 +46,7 @@ public final class TextFile implements Closeable {
     /** The first {@code most} characters, to the end of a line. */
     public static String start(Path path, int most) {
         try (TextFile file = new TextFile(path)) {
-            java.nio.CharBuffer text = java.nio.CharBuffer.allocate((int) Math.min(most, 1000 * Files.size(path) + 1));
+            CharBuffer text = CharBuffer.allocate((int) Math.min(most, 1000 * Files.size(path) + 1));
             for (Reader reader = file.reader(); text.hasRemaining() && reader.read(text) >= 0; ) {
                 // Until it is full, or the file ends.
             }

@@ -1,8 +1,14 @@
 package dev.dewpoint.text;
 
+import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
 import java.util.Objects;
@@ -14,7 +20,7 @@ public final class Timestamps {
     private static final Pattern MILLISECONDS = Pattern.compile("-?\\d{1,18}");
 
     /** ISO 8601: a date, then perhaps a time, then perhaps an offset. Databases write a space for the T. */
-    private static final DateTimeFormatter ISO = new java.time.format.DateTimeFormatterBuilder()
+    private static final DateTimeFormatter ISO = new DateTimeFormatterBuilder()
             .parseCaseInsensitive()
             .append(DateTimeFormatter.ISO_LOCAL_DATE)
             .optionalStart()
@@ -22,7 +28,7 @@ public final class Timestamps {
             .append(DateTimeFormatter.ISO_LOCAL_TIME)
             .appendPattern("[XXX][X]")
             .toFormatter(Locale.ROOT)
-            .withResolverStyle(java.time.format.ResolverStyle.STRICT);
+            .withResolverStyle(ResolverStyle.STRICT);
 
     private Timestamps() {}
 
@@ -32,12 +38,11 @@ public final class Timestamps {
             if (MILLISECONDS.matcher(text).matches()) {
                 return bounded(Double.parseDouble(text));
             }
-            java.time.temporal.TemporalAccessor parts = ISO.parse(text);
-            java.time.LocalTime time =
-                    Objects.requireNonNullElse(parts.query(TemporalQueries.localTime()), java.time.LocalTime.MIDNIGHT);
+            TemporalAccessor parts = ISO.parse(text);
+            LocalTime time = Objects.requireNonNullElse(parts.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT);
             ZoneOffset offset = Objects.requireNonNullElse(parts.query(TemporalQueries.offset()), ZoneOffset.UTC);
-            return bounded(1e3 * (double) java.time.LocalDate.from(parts).toEpochSecond(time, offset)
-                    + (double) time.get(java.time.temporal.ChronoField.MILLI_OF_SECOND));
+            return bounded(1e3 * (double) LocalDate.from(parts).toEpochSecond(time, offset)
+                    + (double) time.get(ChronoField.MILLI_OF_SECOND));
         } catch (DateTimeParseException e) {
             return null;
         }

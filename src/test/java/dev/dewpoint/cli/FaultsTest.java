@@ -24,6 +24,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -101,8 +102,7 @@ class FaultsTest {
             }
             survive("a wiped state folder", () -> {
                 instances.get(1).end("KILL");
-                org.apache.kafka.common.utils.Utils.delete(
-                        folder.resolve("instance1").toFile());
+                Utils.delete(folder.resolve("instance1").toFile());
                 return instances.get(1).start();
             });
             for (Launched instance : instances.subList(1, instances.size())) {

@@ -13,6 +13,9 @@ import dev.dewpoint.testing.NaiveGraph;
 import dev.dewpoint.testing.Promises;
 import java.io.IOException;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -109,11 +112,11 @@ abstract class OnABroker {
     }
 
     static String get(Deployment deployment, String path) {
-        return java.net.http.HttpClient.newHttpClient()
+        return HttpClient.newHttpClient()
                 .sendAsync(
-                        java.net.http.HttpRequest.newBuilder(URI.create(deployment.address() + path))
+                        HttpRequest.newBuilder(URI.create(deployment.address() + path))
                                 .build(),
-                        java.net.http.HttpResponse.BodyHandlers.ofString())
+                        HttpResponse.BodyHandlers.ofString())
                 .join()
                 .body();
     }

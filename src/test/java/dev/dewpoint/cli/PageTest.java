@@ -12,6 +12,7 @@ import dev.dewpoint.observe.WebServer;
 import java.io.File;
 import java.io.InputStream;
 import java.net.URI;
+import java.net.URLConnection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -114,7 +115,7 @@ class PageTest extends OnABroker {
             assertThat(get(deployment, "/healthz") + get(deployment, "/metrics"))
                     .startsWith("ok\n# HELP");
 
-            java.net.URLConnection download =
+            URLConnection download =
                     URI.create(deployment.address() + "/snapshot").toURL().openConnection();
             download.setRequestProperty("Authorization", "Bearer secret");
             try (InputStream body = download.getInputStream()) {

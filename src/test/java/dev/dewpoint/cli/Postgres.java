@@ -6,9 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.apache.kafka.common.utils.Utils;
 
 /** A PostgreSQL server of its own on loopback, from Debian's package or else the PATH. */
 final class Postgres implements AutoCloseable {
@@ -36,14 +40,14 @@ final class Postgres implements AutoCloseable {
                 "-h 127.0.0.1 -k '' -c wal_level=logical -p " + port);
     }
 
-    java.sql.Connection connect() throws java.sql.SQLException {
-        return java.sql.DriverManager.getConnection("jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=test");
+    Connection connect() throws SQLException {
+        return DriverManager.getConnection("jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=test");
     }
 
     @Override
     public void close() throws Exception {
         run("pg_ctl", "stop", "-D", "data", "-m", "immediate");
-        org.apache.kafka.common.utils.Utils.delete(folder.toFile());
+        Utils.delete(folder.toFile());
     }
 
     private void run(String program, String... args) throws Exception {

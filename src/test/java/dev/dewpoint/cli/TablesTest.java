@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -142,8 +143,7 @@ class TablesTest {
                                 IntStream.range(0, 60)
                                         .mapToObj(row -> row + ";" + row + ",5;c" + row % 4 + ";" + (row % 2 == 0)))
                         .toList());
-        try (OutputStream out =
-                new java.util.zip.GZIPOutputStream(Files.newOutputStream(tables.resolve("products.jsonl.gz")))) {
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(tables.resolve("products.jsonl.gz")))) {
             for (int row = 0; row < 9; row++) {
                 out.write(("{\"sku\":\"p" + row + "\",\"tags\":[\"t" + row % 2 + "\"]}\n").getBytes(UTF_8));
             }

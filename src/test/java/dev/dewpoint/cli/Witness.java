@@ -23,6 +23,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.apache.kafka.common.errors.InterruptException;
 
 /** Follows a service from outside, and afterwards checks every snapshot that it saw against the input that it names. */
 final class Witness implements AutoCloseable {
@@ -93,7 +94,7 @@ final class Witness implements AutoCloseable {
             while (true) {
                 Optional.ofNullable(follower.poll(Duration.ofMillis(200))).ifPresent(into::add);
             }
-        } catch (org.apache.kafka.common.errors.InterruptException e) {
+        } catch (InterruptException e) {
             // Closed.
         }
     }

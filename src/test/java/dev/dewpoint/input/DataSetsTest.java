@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -29,9 +30,8 @@ class DataSetsTest {
             boolean gzipped = layout.endsWith("gzipped");
             Path path = folder.resolve("set/" + file.getKey() + (gzipped ? ".gz" : ""));
             Files.createDirectories(path.getParent());
-            try (OutputStream out = gzipped
-                    ? new java.util.zip.GZIPOutputStream(Files.newOutputStream(path))
-                    : Files.newOutputStream(path)) {
+            try (OutputStream out =
+                    gzipped ? new GZIPOutputStream(Files.newOutputStream(path)) : Files.newOutputStream(path)) {
                 out.write(file.getValue().getBytes(UTF_8));
             }
         }

@@ -19,6 +19,7 @@ import dev.dewpoint.tensor.TensorWriter;
 import dev.dewpoint.testing.DataSetFiles;
 import dev.dewpoint.testing.RandomHistory;
 import dev.dewpoint.text.Lines;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -171,7 +172,7 @@ class FuzzTest {
     @Test
     void whatIsPastALimitIsRefusedByName() throws Exception {
         Path file = folder.resolve("huge.safetensors");
-        try (java.io.RandomAccessFile huge = new java.io.RandomAccessFile(file.toFile(), "rw")) {
+        try (RandomAccessFile huge = new RandomAccessFile(file.toFile(), "rw")) {
             huge.writeLong(Long.reverseBytes(90_000_000));
             huge.setLength(100_000_000);
         }

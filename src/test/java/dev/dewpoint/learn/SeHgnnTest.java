@@ -7,6 +7,7 @@ import dev.dewpoint.math.Vectors;
 import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,7 +41,7 @@ class SeHgnnTest {
             double analytic = Vectors.dot(gradients.get(index), direction);
             // A step may straddle a rectifier's kink, and a smaller one drowns in rounding, so the best of several
             // counts.
-            double numeric = java.util.stream.DoubleStream.of(8e-3, 2e-3, 5e-4, 1e-4)
+            double numeric = DoubleStream.of(8e-3, 2e-3, 5e-4, 1e-4)
                     .map(step -> (lossAt(batch, loss, dropout, parameter, direction, step)
                                     - lossAt(batch, loss, dropout, parameter, direction, -step))
                             / (2 * step))

@@ -19,6 +19,7 @@ import java.nio.channels.Channels;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -214,9 +215,9 @@ public final class Promises {
     /** Of the edges into one row. */
     private static void checkStrongest(
             List<List<Integer>> pairs, Map<List<Integer>, Integer> truth, Map<List<Integer>, Float> kept) {
-        java.util.IntSummaryStatistics in =
+        IntSummaryStatistics in =
                 pairs.stream().filter(kept::containsKey).mapToInt(truth::get).summaryStatistics();
-        java.util.IntSummaryStatistics out = pairs.stream()
+        IntSummaryStatistics out = pairs.stream()
                 .filter(pair -> !kept.containsKey(pair))
                 .mapToInt(truth::get)
                 .summaryStatistics();
