@@ -46,7 +46,7 @@ class ChangeStreamTest extends OnABroker {
 
     private static final String SCHEMA = """
             {'fields':[{'field':'after','fields':[{'field':'opened','name':'io.debezium.time.MicroTimestamp'},
-            {'field':'balance','name':'Decimal','parameters':{'scale':'2'}}]}]}""";
+            {'field':'balance','name':'org.apache.kafka.connect.data.Decimal','parameters':{'scale':'2'}}]}]}""";
 
     private final Map<String, List<Event>> expected = new TreeMap<>();
     private KafkaProducer<byte[], byte[]> producer;
