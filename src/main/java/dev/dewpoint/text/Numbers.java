@@ -62,7 +62,7 @@ public final class Numbers {
 
     /** NaN unless it is up to 15 digits with perhaps a sign and a point, which one exact division gives. */
     public static double parsePlain(String text) {
-        boolean negative = text.startsWith("-");
+        boolean negative = !text.isEmpty() && text.charAt(0) == '-';
         long digits = 0;
         int count = 0;
         int point = -1;
