@@ -31,13 +31,21 @@ public final class TrainedEncoder implements Encoder {
     private final SeHgnn model;
     private final SeHgnn.Shape shape;
     private final int classes;
+
+    /** By metapath, in the model's order. */
     private final Map<String, Integer> widths;
 
-    private TrainedEncoder(SeHgnn model, SeHgnn.Shape shape, int classes, Map<String, Integer> widths) {
+    /** Where each of those is among the schema's metapaths, whose order follows its relations. */
+    private final int[] positions;
+
+    private TrainedEncoder(SeHgnn model, SeHgnn.Shape shape, int classes, Map<String, Integer> widths, Schema schema) {
         this.model = model;
         this.shape = shape;
         this.classes = classes;
         this.widths = widths;
+        positions = widths.keySet().stream()
+                .mapToInt(List.copyOf(widths(schema).keySet())::indexOf)
+                .toArray();
     }
 
     /** From training labels alone, as no other may influence a snapshot. */
@@ -46,7 +54,8 @@ public final class TrainedEncoder implements Encoder {
                 Evaluation.trainAlone(graph, trainer, seed),
                 trainer.shape(),
                 graph.schema().classes().size(),
-                widths(graph.schema()));
+                widths(graph.schema()),
+                graph.schema());
     }
 
     /** Refuses one that was trained on other metapaths than {@code schema} has. */
@@ -58,9 +67,13 @@ public final class TrainedEncoder implements Encoder {
             }
             Tree about = Tree.parseJson(in.metadata().get(METADATA_KEY).text());
             about.get("format").whole(FORMAT, FORMAT);
-            Map<String, Integer> widths = widths(schema);
-            if (!about.get("metapaths").text().equals(widths.toString())) {
-                throw new Refusal("was trained on other types or relations, or in another order; train it again");
+            Map<String, Integer> widths = new LinkedHashMap<>();
+            for (Tree metapath : about.get("metapaths").list()) {
+                widths.put(
+                        metapath.get("path").text(), (int) metapath.get("width").whole(1, Schema.MAX_WIDTH));
+            }
+            if (!widths.equals(widths(schema))) {
+                throw new Refusal("was trained on other types, relations or numbers of features; train it again");
             }
             SeHgnn.Shape shape = new SeHgnn.Shape(
                     (int) about.get("width").whole(1, SeHgnn.Shape.MAX_WIDTH),
@@ -72,7 +85,7 @@ public final class TrainedEncoder implements Encoder {
                 float[] values = model.parameters().get(index).values;
                 in.get("parameter/" + index, Dtype.F32).shaped(values.length).readFloats(0, values, values.length);
             }
-            return new TrainedEncoder(model, shape, classes, widths);
+            return new TrainedEncoder(model, shape, classes, widths, schema);
         } catch (Refusal e) {
             throw e.at(file);
         }
@@ -86,7 +99,10 @@ public final class TrainedEncoder implements Encoder {
         }
         Map<String, Object> about = new TreeMap<>(Map.of(
                 "format", FORMAT,
-                "metapaths", widths.toString(),
+                "metapaths",
+                        widths.entrySet().stream()
+                                .map(entry -> new TreeMap<>(Map.of("path", entry.getKey(), "width", entry.getValue())))
+                                .toList(),
                 "classes", classes,
                 "width", shape.width(),
                 "task_layers", shape.taskLayers(),
@@ -100,7 +116,8 @@ public final class TrainedEncoder implements Encoder {
         for (int first = 0; first < encoded.length; first += BATCH_ROWS) {
             int count = Math.min(BATCH_ROWS, encoded.length - first);
             List<float[]> padded = new ArrayList<>();
-            for (float[][] rows : channels) {
+            for (int position : positions) {
+                float[][] rows = channels.get(position);
                 FloatBuffer flat = FloatBuffer.allocate(BATCH_ROWS * rows[0].length);
                 Arrays.stream(rows, first, first + count).forEach(flat::put);
                 padded.add(flat.array());
