@@ -4,6 +4,8 @@ import dev.dewpoint.learn.CondensedGraph;
 import dev.dewpoint.learn.Retrainer;
 import dev.dewpoint.learn.SeHgnn;
 import dev.dewpoint.learn.Trainer;
+import java.io.UncheckedIOException;
+import java.nio.channels.ClosedByInterruptException;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.common.errors.InterruptException;
 
@@ -51,6 +53,11 @@ final class DemoTrainer implements AutoCloseable {
             }
         } catch (InterruptedException | InterruptException e) {
             // The demo is over.
+        } catch (UncheckedIOException e) {
+            // That is how a channel reports the same interrupt.
+            if (!(e.getCause() instanceof ClosedByInterruptException)) {
+                throw e;
+            }
         }
     }
 
