@@ -105,7 +105,7 @@ final class EpochPublisher {
                 setup.lineage(),
                 number,
                 figures.sum(Figure.REJECTIONS),
-                inputs.offsets().max(setup.partitions()));
+                inputs.offsets().max(setup.inputAtStart().zeroed()));
         long oldestMillis = inputs.takeOldestMillis();
         for (int at = 0; at < outputs.size(); at++) {
             Manifest manifest =

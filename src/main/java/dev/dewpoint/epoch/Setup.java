@@ -8,6 +8,6 @@ import dev.dewpoint.snapshot.Offsets;
  *
  * @param lineage names the state, from one reset to the next
  * @param epochsBefore the last epoch of the lineage before, which this one counts on from
- * @param partitions the input at offset 0, so that a snapshot names even the partitions that are still empty
+ * @param inputAtStart per input partition, how far it could be read when this instance started
  */
-public record Setup(Config config, String lineage, long epochsBefore, Offsets partitions) {}
+public record Setup(Config config, String lineage, long epochsBefore, Offsets inputAtStart) {}

@@ -25,6 +25,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -32,6 +33,7 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigException;
@@ -175,12 +177,17 @@ public final class Cluster implements AutoCloseable {
 
     /** Per partition, the offset after its last record, committed or not. */
     public Offsets ends(List<String> names) {
-        return offsets(names, OffsetSpec.latest());
+        return offsets(names, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+    }
+
+    /** The same, but before the first record of a transaction that is still open. */
+    public Offsets stableEnds(List<String> names) {
+        return offsets(names, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
     }
 
     /** Per partition, the first offset that has not been deleted. */
     public Offsets starts(List<String> names) {
-        return offsets(names, OffsetSpec.earliest());
+        return offsets(names, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
     }
 
     /** How far the service has read these topics, as of its last commit. */
@@ -277,11 +284,12 @@ public final class Cluster implements AutoCloseable {
         }
     }
 
-    private Offsets offsets(List<String> names, OffsetSpec which) {
+    private Offsets offsets(List<String> names, OffsetSpec which, IsolationLevel isolation) {
         Map<TopicPartition, OffsetSpec> asked = new HashMap<>();
         names.forEach(topic -> partitions(topic).forEach(partition -> asked.put(partition, which)));
         SortedMap<Offsets.Partition, Long> offsets = new TreeMap<>();
-        await(admin.listOffsets(asked).all()).forEach((partition, info) -> offsets.put(ours(partition), info.offset()));
+        await(admin.listOffsets(asked, new ListOffsetsOptions(isolation)).all())
+                .forEach((partition, info) -> offsets.put(ours(partition), info.offset()));
         return new Offsets(offsets);
     }
 

@@ -55,6 +55,11 @@ public final class InputGuard {
         check(starts, newest == null ? read : read.max(newest.header().offsets()));
     }
 
+    /** For a reader that takes the graph from {@code read} to {@code until}. */
+    public void checkBetween(Offsets read, Offsets until) {
+        checkFrom(read);
+    }
+
     /** For a reader that goes on from {@code read}. */
     public void checkFrom(Offsets read) {
         check(cluster.starts(topics), read);

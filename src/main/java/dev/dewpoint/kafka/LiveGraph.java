@@ -67,14 +67,14 @@ public final class LiveGraph {
         }
         long total = until.beyond(read);
         AtomicLong done = new AtomicLong();
-        guard.checkFrom(read);
+        guard.checkBetween(read, until);
         TopicScan.read(cluster, read, until, PATIENCE, records -> {
             Parallel.mapRanges(records.size(), RECORDS_PER_TASK, (from, to) -> parse(records.subList(from, to)))
                     .forEach(builder::apply);
             progress.report("Reading", done.addAndGet(records.size()), total);
         });
         // Again, as records may have been deleted just ahead of the reader.
-        guard.checkFrom(read);
+        guard.checkBetween(read, until);
         read = until;
     }
 

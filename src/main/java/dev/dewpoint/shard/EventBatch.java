@@ -51,8 +51,8 @@ public final class EventBatch {
             EventCodec.write(sent, shards[ownerOf(node.id())]);
         } else if (plain instanceof Event.Label label) {
             EventCodec.write(sent, shards[ownerOf(label.id())]);
-        } else if (plain instanceof Event.TableRow row) {
-            EventCodec.write(sent, shards[ownerOf(row.key())]);
+        } else if (Ledgers.keyOf(plain) != null) {
+            EventCodec.write(sent, shards[ownerOf(java.util.Objects.requireNonNull(Ledgers.keyOf(plain)))]);
         } else {
             Arrays.stream(shards).forEach(shard -> EventCodec.write(sent, shard));
         }

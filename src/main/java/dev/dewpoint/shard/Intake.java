@@ -1,7 +1,5 @@
 package dev.dewpoint.shard;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.dewpoint.config.Config;
 import dev.dewpoint.graph.Event;
 import dev.dewpoint.graph.IdentityCode;
@@ -11,7 +9,6 @@ import dev.dewpoint.graph.Split;
 import dev.dewpoint.store.Table;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,7 +24,8 @@ public final class Intake {
     private final LocalGraph graph;
     private final Schema schema;
     private final Consumer<Event.Label> labels;
-    private final Map<String, RowLedger> ledgers = new TreeMap<>();
+    private final Ledgers ledgers;
+    private final List<String> tableNames;
     private final List<Deadlines> nodeDeadlines;
     private final List<Deadlines> edgeDeadlines;
     private final Watermark watermark;
@@ -42,7 +40,8 @@ public final class Intake {
         this.graph = graph;
         this.labels = labels;
         schema = graph.schema();
-        config.tables().forEach(table -> ledgers.put(table.name(), new RowLedger(schema)));
+        ledgers = new Ledgers(config);
+        tableNames = config.tables().stream().map(table -> table.name()).toList();
         nodeDeadlines = graph.perType(type -> new Deadlines());
         edgeDeadlines =
                 Stream.generate(Deadlines::new).limit(schema.relations().size()).toList();
@@ -58,10 +57,11 @@ public final class Intake {
 
     /** Ends the round's input. All shards must call it. With {@code until}, time has come that far and no further. */
     public void finish(@Nullable Long until) {
-        if (graph.peers().count() > 1 && !ledgers.isEmpty()) {
+        for (int stage = 0; stage < Ledgers.STAGES && graph.peers().count() > 1 && !tableNames.isEmpty(); stage++) {
             post();
-            outbox.deliver((sender, in) -> apply(in.bytes()));
+            Mail sent = outbox;
             outbox = new Mail(graph.peers());
+            sent.deliver((sender, in) -> apply(in.bytes()));
         }
         if (schema.shortestTtlMillis() > 0) {
             watermark.advance();
@@ -77,10 +77,7 @@ public final class Intake {
 
     public void addTables(Map<String, Table> tables) {
         tables.put("watermark", watermark);
-        ledgers.forEach((name, ledger) -> {
-            tables.put("ledger/" + name, ledger);
-            tables.put("ledger-deadlines/" + name, ledger.deadlines());
-        });
+        ledgers.addTables(tables);
         for (int type = 0; type < nodeDeadlines.size(); type++) {
             if (schema.type(type).ttlMillis() > 0) {
                 tables.put("node-deadlines/" + schema.type(type).name(), nodeDeadlines.get(type));
@@ -119,10 +116,8 @@ public final class Intake {
             labels.accept(label);
             // Any other label only ends a training one.
             graph.setLabel(label.id(), label.classes(), !label.delete() && label.split() == Split.TRAIN);
-        } else if (plain instanceof Event.TableRow row) {
-            requireNonNull(ledgers.get(row.table())).apply(row, this::derive);
-        } else if (plain instanceof Event.Truncate truncate) {
-            requireNonNull(ledgers.get(truncate.table())).truncate(truncate.origin(), this::derive);
+        } else {
+            ledgers.apply(plain, this::derive);
         }
     }
 
@@ -144,7 +139,11 @@ public final class Intake {
     }
 
     private void expire(long millis) {
-        ledgers.values().forEach(ledger -> ledger.expire(millis));
+        for (int stage = 0; stage < Ledgers.STAGES; stage++) {
+            for (String table : tableNames) {
+                ledgers.expire(stage, table, millis, this::derive);
+            }
+        }
         IntStream.range(0, nodeDeadlines.size())
                 .forEach(type -> nodeDeadlines
                         .get(type)

@@ -12,37 +12,36 @@ import org.jspecify.annotations.Nullable;
  *
  * @param backlog whether more records were waiting in the partition
  */
-record Bundle(long nextOffset, boolean backlog, long firstMillis, byte[] bytes) {
-    private static final int HEADER_BYTES = 2 * Long.BYTES + 1;
+record Bundle(long nextOffset, boolean backlog, byte[] bytes) {
+    private static final int HEADER_BYTES = Long.BYTES + 1;
 
     interface Visitor {
-        void visit(long offset, @Nullable Slice key, @Nullable Slice value);
+        void visit(long offset, long millis, @Nullable Slice key, @Nullable Slice value);
     }
 
     static byte[] encode(List<ConsumerRecord<byte[], byte[]>> records, boolean backlog) {
         int bytes = HEADER_BYTES;
         for (ConsumerRecord<byte[], byte[]> record : records) {
-            bytes += Long.BYTES + sizeOf(record.key()) + sizeOf(record.value());
+            bytes += 2 * Long.BYTES + sizeOf(record.key()) + sizeOf(record.value());
         }
         ByteBuffer out = ByteBuffer.allocate(bytes)
                 .putLong(records.get(records.size() - 1).offset() + 1)
-                .put((byte) (backlog ? 1 : 0))
-                .putLong(Math.max(0, records.get(0).timestamp()));
+                .put((byte) (backlog ? 1 : 0));
         for (ConsumerRecord<byte[], byte[]> record : records) {
-            put(put(out.putLong(record.offset()), record.key()), record.value());
+            put(put(out.putLong(record.offset()).putLong(record.timestamp()), record.key()), record.value());
         }
         return out.array();
     }
 
     static Bundle decode(byte[] bytes) {
         ByteBuffer in = ByteBuffer.wrap(bytes);
-        return new Bundle(in.getLong(), in.get() == 1, in.getLong(), bytes);
+        return new Bundle(in.getLong(), in.get() == 1, bytes);
     }
 
     void forEach(Visitor visitor) {
         ByteBuffer records = ByteBuffer.wrap(bytes).position(HEADER_BYTES);
         while (records.hasRemaining()) {
-            visitor.visit(records.getLong(), field(records), field(records));
+            visitor.visit(records.getLong(), records.getLong(), field(records), field(records));
         }
     }
 

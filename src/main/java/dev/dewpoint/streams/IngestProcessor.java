@@ -58,7 +58,7 @@ final class IngestProcessor implements Processor<byte[], byte[], byte[], byte[]>
         bundle.forEach(this::ingest);
         List<byte[]> batches = batch.take();
         for (int shard = 0; shard < config.partitions(); shard++) {
-            for (byte[] message : Message.ofBatch(stretch, bundle.firstMillis(), counts, batches.get(shard))) {
+            for (byte[] message : Message.ofBatch(stretch, System.currentTimeMillis(), counts, batches.get(shard))) {
                 context.forward(ServiceTopology.toShard(shard, message), ServiceTopology.BATCHES_OUT);
             }
         }
@@ -67,7 +67,7 @@ final class IngestProcessor implements Processor<byte[], byte[], byte[], byte[]>
         }
     }
 
-    private void ingest(long offset, @Nullable Slice key, @Nullable Slice value) {
+    private void ingest(long offset, long millis, @Nullable Slice key, @Nullable Slice value) {
         try {
             parser.parse(partition, key, value).forEach(batch::add);
             counts.add(Figure.EVENTS, parser.lastKind(), 1);

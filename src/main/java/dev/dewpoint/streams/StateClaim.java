@@ -36,7 +36,7 @@ record StateClaim(Setup setup, Map<String, String> topicIds) {
             cluster.inputTopics().forEach(topic -> topicIds.computeIfAbsent(topic, cluster::topicId));
             Tree settings = Tree.parseJson(Tree.toJson(StoredConfig.of(config)));
             if (Objects.equals(settings.value(), entry.settings().value()) && topicIds.equals(entry.topicIds())) {
-                Offsets partitions = cluster.ends(cluster.inputTopics()).zeroed();
+                Offsets partitions = cluster.stableEnds(cluster.inputTopics());
                 return new StateClaim(new Setup(config, entry.lineage(), entry.epochsBefore(), partitions), topicIds);
             }
             String lineage = fresh ? UUID.randomUUID().toString() : entry.lineage();
