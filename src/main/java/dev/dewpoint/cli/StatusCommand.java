@@ -3,7 +3,6 @@ package dev.dewpoint.cli;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.io.Tree;
 import dev.dewpoint.kafka.Cluster;
-import dev.dewpoint.kafka.Coverage;
 import dev.dewpoint.kafka.SnapshotReader;
 import dev.dewpoint.observe.StatusReport;
 import dev.dewpoint.snapshot.Figure;
@@ -39,9 +38,6 @@ final class StatusCommand extends BaseCommand {
             Offsets ends = cluster.ends(cluster.inputTopics());
             long lag =
                     ends.beyond(newest == null ? Offsets.NONE : newest.header().offsets());
-            try (Coverage coverage = new Coverage(cluster, ends)) {
-                lag = newest != null && coverage.isMetBy(newest.header()) ? 0 : lag;
-            }
             if (json) {
                 Map<String, Object> report = StatusReport.of(config.name(), newest, lag);
                 report.put("instances", cluster.instances());

@@ -6,6 +6,7 @@ import dev.dewpoint.snapshot.Epoch;
 import dev.dewpoint.snapshot.Header;
 import dev.dewpoint.snapshot.Manifest;
 import dev.dewpoint.snapshot.Members;
+import dev.dewpoint.snapshot.Offsets;
 import dev.dewpoint.snapshot.Replica;
 import dev.dewpoint.snapshot.Snapshot;
 import java.time.Duration;
@@ -27,24 +28,22 @@ public final class SnapshotFetcher {
     /** The newest snapshot. With {@code caughtUp}, waits for one that covers every event sent so far. */
     public Snapshot newest(boolean caughtUp, Progress progress) {
         String topic = cluster.topics().snapshots();
-        try (Coverage coverage = new Coverage(cluster, cluster.ends(cluster.inputTopics()))) {
-            awaitTopic(topic);
-            try (SnapshotReader reader = new SnapshotReader(cluster)) {
-                while (true) {
-                    Manifest manifest = reader.catchUp(POLL);
-                    Header header = manifest == null ? null : manifest.header();
-                    if (header != null && reader.isCurrent() && (!caughtUp || coverage.isMetBy(header))) {
-                        return reader.snapshot();
-                    }
-                    if (header != null && caughtUp) {
-                        coverage.report(header, progress);
-                    }
-                    checkTime(
-                            header == null
-                                    ? "no snapshot came on " + topic
-                                    : "the newest snapshot, epoch " + header.epoch()
-                                            + ", did not yet cover every event");
+        Offsets sent = caughtUp ? cluster.ends(cluster.inputTopics()) : Offsets.NONE;
+        awaitTopic(topic);
+        try (SnapshotReader reader = new SnapshotReader(cluster)) {
+            while (true) {
+                Manifest manifest = reader.catchUp(POLL);
+                Header header = manifest == null ? null : manifest.header();
+                if (header != null && reader.isCurrent() && header.offsets().covers(sent)) {
+                    return reader.snapshot();
                 }
+                if (header != null && caughtUp) {
+                    progress.report("Catching up", sent.sum() - sent.beyond(header.offsets()), sent.sum());
+                }
+                checkTime(
+                        header == null
+                                ? "no snapshot came on " + topic
+                                : "the newest snapshot, epoch " + header.epoch() + ", did not yet cover every event");
             }
         }
     }

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * A run of input records as one. Streams may commit after any record and has no hook before that, so events could not
  * be batched across calls without risking their loss. As one record they are parsed and forwarded in a single call.
  *
- * @param backlog whether more records were waiting in the partition
+ * @param nextOffset the consumer's position, which is past any markers and gaps; a bundle may have nothing else to say
+ * @param backlog whether more of the partition can be read now
  */
 record Bundle(long nextOffset, boolean backlog, byte[] bytes) {
     private static final int HEADER_BYTES = Long.BYTES + 1;
@@ -19,14 +20,12 @@ record Bundle(long nextOffset, boolean backlog, byte[] bytes) {
         void visit(long offset, long millis, @Nullable Slice key, @Nullable Slice value);
     }
 
-    static byte[] encode(List<ConsumerRecord<byte[], byte[]>> records, boolean backlog) {
+    static byte[] encode(List<ConsumerRecord<byte[], byte[]>> records, long nextOffset, boolean backlog) {
         int bytes = HEADER_BYTES;
         for (ConsumerRecord<byte[], byte[]> record : records) {
             bytes += 2 * Long.BYTES + sizeOf(record.key()) + sizeOf(record.value());
         }
-        ByteBuffer out = ByteBuffer.allocate(bytes)
-                .putLong(records.get(records.size() - 1).offset() + 1)
-                .put((byte) (backlog ? 1 : 0));
+        ByteBuffer out = ByteBuffer.allocate(bytes).putLong(nextOffset).put((byte) (backlog ? 1 : 0));
         for (ConsumerRecord<byte[], byte[]> record : records) {
             put(put(out.putLong(record.offset()).putLong(record.timestamp()), record.key()), record.value());
         }

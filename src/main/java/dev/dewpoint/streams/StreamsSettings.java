@@ -38,6 +38,8 @@ final class StreamsSettings {
         // A new instance takes over a shard once its copy has caught up, which is checked this often; the least
         // allowed.
         settings.put("probing.rebalance.interval.ms", 60_000);
+        // Added input partitions are seen this soon.
+        settings.put("main.consumer.metadata.max.age.ms", 2000);
         // A task of several input topics need not wait for one that is silent.
         settings.put("max.task.idle.ms", -1);
         // Without this, every crash wipes the stores and restores them from the changelog.

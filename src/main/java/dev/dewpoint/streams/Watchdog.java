@@ -2,7 +2,6 @@ package dev.dewpoint.streams;
 
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.ControlLog;
-import dev.dewpoint.kafka.Coverage;
 import dev.dewpoint.snapshot.Manifest;
 import dev.dewpoint.snapshot.Offsets;
 import java.time.Duration;
@@ -27,7 +26,6 @@ final class Watchdog implements AutoCloseable {
     private volatile long progressNanos = System.nanoTime();
     private volatile @Nullable Manifest newest;
     private volatile Offsets ends = Offsets.NONE;
-    private volatile Offsets covered = Offsets.NONE;
     private long logEnd;
 
     Watchdog(Cluster cluster, Restores restores) {
@@ -51,8 +49,7 @@ final class Watchdog implements AutoCloseable {
 
     long lag() {
         Manifest manifest = newest;
-        return ends.beyond(
-                manifest == null ? covered : covered.max(manifest.header().offsets()));
+        return ends.beyond(manifest == null ? Offsets.NONE : manifest.header().offsets());
     }
 
     boolean isStuck() {
@@ -69,9 +66,8 @@ final class Watchdog implements AutoCloseable {
             if (restores.takeAdvance()) {
                 log.signOfLife();
             }
-            Offsets before = ends;
             ends = cluster.ends(cluster.inputTopics());
-            if (isIdle(ends.equals(before)) || isRestoring()) {
+            if (isIdle() || isRestoring()) {
                 progressNanos = System.nanoTime();
             }
         } catch (KafkaException e) {
@@ -79,18 +75,11 @@ final class Watchdog implements AutoCloseable {
         }
     }
 
-    private boolean isIdle(boolean inputRests) {
+    /** What lies behind a producer's open transaction cannot be read yet, through no fault of the service. */
+    private boolean isIdle() {
         Manifest manifest = newest;
-        if (manifest != null
-                && lag() > 0
-                && inputRests
-                && System.nanoTime() - progressNanos > TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS)) {
-            // What is left may be only markers and aborted records.
-            try (Coverage coverage = new Coverage(cluster, ends)) {
-                covered = coverage.isMetBy(manifest.header()) ? ends : covered;
-            }
-        }
-        return manifest != null && lag() == 0;
+        return manifest != null
+                && (lag() == 0 || manifest.header().offsets().covers(cluster.stableEnds(cluster.inputTopics())));
     }
 
     private boolean isRestoring() {
