@@ -16,19 +16,32 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The cells of one node type, and the ids of their rows. Every shard makes the same changes to it. */
+/**
+ * The cells of one node type, and the ids of their rows. Every shard makes the same changes to it. A role costs nothing
+ * until its first node opens it, with one cell of one row. Both have the role's number as their id, so that each shard
+ * can do that on its own.
+ */
 final class Cells extends Table {
     private final int type;
+    private final int roles;
     private final List<@Nullable Cell> byId = new ArrayList<>();
     private final List<@Nullable Cell> byRow = new ArrayList<>();
     private final BitSet takenRows = new BitSet();
+    private final BitSet takenIds = new BitSet();
+    private final BitSet unopenedRoles = new BitSet();
     private int[] rowSizes = {};
 
-    /** Starts with one cell of one row for each role. */
     Cells(int type, int roles) {
         this.type = type;
-        for (int role = 0; role < roles; role++) {
-            create(role, new float[Sketch.WIDTH], newRow());
+        this.roles = roles;
+        restored();
+    }
+
+    /** Gives a role its first cell, unless it has one. */
+    void open(int role) {
+        if (unopenedRoles.get(role)) {
+            unopenedRoles.clear(role);
+            create(role, role, new float[Sketch.WIDTH], role);
         }
     }
 
@@ -37,7 +50,7 @@ final class Cells extends Table {
     }
 
     int rowLimit() {
-        return byRow.size();
+        return Math.max(roles, byRow.size());
     }
 
     Cell withId(int id) {
@@ -54,6 +67,8 @@ final class Cells extends Table {
     }
 
     void addToSize(int row, int change) {
+        // Another shard may have opened the role whose first row this is.
+        open(row);
         rowSizes = IntArrays.grow(rowSizes, row + 1);
         rowSizes[row] += change;
     }
@@ -95,7 +110,7 @@ final class Cells extends Table {
     void split(Cell cell) {
         put(cell.id, null);
         for (int at = 0; at < cell.rows.length; at++) {
-            create(cell.role, cell.centroids.points()[at], cell.rows[at]).granted = 0;
+            create(takenIds.nextClearBit(0), cell.role, cell.centroids.points()[at], cell.rows[at]).granted = 0;
         }
     }
 
@@ -107,12 +122,19 @@ final class Cells extends Table {
     void restored() {
         byRow.clear();
         takenRows.clear();
-        all().forEach(cell -> claimRows(cell, cell));
+        takenIds.clear();
+        unopenedRoles.set(0, roles);
+        for (Cell cell : all()) {
+            claimRows(cell, cell);
+            takenIds.set(cell.id);
+            unopenedRoles.clear(cell.role);
+        }
+        takenIds.or(unopenedRoles);
+        takenRows.or(unopenedRoles);
     }
 
-    private Cell create(int role, float[] centre, int row) {
-        int id = byId.indexOf(null);
-        Cell cell = new Cell(type, id < 0 ? byId.size() : id, role, centre, new int[] {row}, new float[][] {centre});
+    private Cell create(int id, int role, float[] centre, int row) {
+        Cell cell = new Cell(type, id, role, centre, new int[] {row}, new float[][] {centre});
         put(cell.id, cell);
         return cell;
     }
@@ -126,6 +148,7 @@ final class Cells extends Table {
     private void put(int id, @Nullable Cell cell) {
         byId.addAll(Collections.nCopies(Math.max(0, id + 1 - byId.size()), null));
         Cell old = byId.set(id, cell);
+        takenIds.set(id, cell != null);
         if (old != null) {
             claimRows(old, null);
         }
@@ -150,7 +173,8 @@ final class Cells extends Table {
 
     @Override
     protected long liveBytes() {
-        return (4L * Sketch.WIDTH + 16) * (takenRows.cardinality() + byId.size());
+        long points = takenRows.cardinality() + takenIds.cardinality() - 2L * unopenedRoles.cardinality();
+        return (4L * Sketch.WIDTH + 16) * points + 4L * byId.size();
     }
 
     @Override

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The row of every node of one type that a shard knows, and the members of each row that it owns. */
 public final class Membership extends Table {
@@ -18,7 +19,7 @@ public final class Membership extends Table {
     private static final IntArrayList NOBODY = new IntArrayList(0);
 
     private final NodeTable nodes;
-    private final List<IntArrayList> members = new ArrayList<>();
+    private final List<@Nullable IntArrayList> members = new ArrayList<>();
     private int[] rows = {};
     private int[] settledRows = {};
     private int[] positions = {};
@@ -51,7 +52,8 @@ public final class Membership extends Table {
 
     /** The members of a row that this shard owns. Not to be changed. */
     public IntArrayList members(int row) {
-        return row < members.size() ? members.get(row) : NOBODY;
+        IntArrayList found = row < members.size() ? members.get(row) : null;
+        return found == null ? NOBODY : found;
     }
 
     /** One more than the highest row that has had a member here. */
@@ -75,7 +77,7 @@ public final class Membership extends Table {
             return;
         }
         if (old != NO_ROW) {
-            IntArrayList former = members.get(old);
+            IntArrayList former = members(old);
             int last = former.popInt();
             if (last != slot) {
                 former.set(positions[slot], last);
@@ -115,10 +117,15 @@ public final class Membership extends Table {
         int row = rows[slot];
         if (row != NO_ROW) {
             while (members.size() <= row) {
-                members.add(new IntArrayList());
+                members.add(null);
             }
-            positions[slot] = members.get(row).size();
-            members.get(row).add(slot);
+            IntArrayList joined = members.get(row);
+            if (joined == null) {
+                joined = new IntArrayList();
+                members.set(row, joined);
+            }
+            positions[slot] = joined.size();
+            joined.add(slot);
             touchedRows.set(row);
         }
     }

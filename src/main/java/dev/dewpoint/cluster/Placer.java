@@ -10,7 +10,6 @@ import dev.dewpoint.math.Parallel;
 import dev.dewpoint.math.Sketch;
 import dev.dewpoint.shard.NodeTable;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -127,7 +126,12 @@ final class Placer {
 
     private int[] nearestRows(int[] slots) {
         int[] wanted = new int[slots.length];
-        Arrays.setAll(wanted, at -> roles.of(type, nodes, embeddings, slots[at]));
+        for (int at = 0; at < slots.length; at++) {
+            wanted[at] = roles.of(type, nodes, embeddings, slots[at]);
+            if (wanted[at] != Roles.LEFT_OUT) {
+                cells.open(wanted[at]);
+            }
+        }
         Map<Integer, List<Cell>> byRole = cells.all().stream().collect(Collectors.groupingBy(cell -> cell.role));
         int[] cellIds = refine(slots, wanted, (role, part) -> {
             List<Cell> candidates = requireNonNull(byRole.get(role));
@@ -145,19 +149,19 @@ final class Placer {
 
     /** Hands the nodes of each key to {@code refiner} together. A negative key stays as it is. */
     private static int[] refine(int[] slots, int[] keys, Refiner refiner) {
-        List<IntArrayList> byKey = new ArrayList<>();
+        IntArrayList[] byKey = new IntArrayList[Arrays.stream(keys).max().orElse(-1) + 1];
         for (int at = 0; at < keys.length; at++) {
-            while (byKey.size() <= keys[at]) {
-                byKey.add(new IntArrayList());
-            }
             if (keys[at] >= 0) {
-                byKey.get(keys[at]).add(at);
+                if (byKey[keys[at]] == null) {
+                    byKey[keys[at]] = new IntArrayList();
+                }
+                byKey[keys[at]].add(at);
             }
         }
         int[] refined = keys.clone();
-        Parallel.each(byKey.size(), key -> {
-            IntArrayList places = byKey.get(key);
-            if (!places.isEmpty()) {
+        Parallel.each(byKey.length, key -> {
+            IntArrayList places = byKey[key];
+            if (places != null) {
                 int[] part = new int[places.size()];
                 Arrays.setAll(part, at -> slots[places.getInt(at)]);
                 int[] results = refiner.refine(key, part);

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * column adds to one place, with a random sign, in each block of places.
  */
 final class Projector {
+    /** Up to this width, dense rows go through a matrix, which is faster and takes 256 bytes a column. */
+    private static final int MATRIX_WIDTH = 1 << 15;
 
     private final int width;
     private final Layout layout;
@@ -65,19 +67,21 @@ final class Projector {
 
     /** Lends {@code sink} the projection of each {@link Packed} row, before {@link #normalise}, with its position. */
     void project(int count, IntFunction<float[]> rows, ObjIntConsumer<float[]> sink) {
-        float[] ofSparse = new float[Sketch.WIDTH];
+        float[] single = new float[Sketch.WIDTH];
         float[][] scaled = new float[Affine.ROWS][];
         float[][] outputs = new float[Affine.ROWS][Sketch.WIDTH];
         int[] positions = new int[Affine.ROWS];
         int waiting = 0;
         for (int at = 0; at < count; at++) {
             float[] row = rows.apply(at);
-            if (Packed.isDense(row, width)) {
+            if (!Packed.isDense(row, width)) {
+                sink.accept(projectSparse(row, single), at);
+            } else if (width > MATRIX_WIDTH) {
+                sink.accept(projectWide(row, single), at);
+            } else {
                 scaled[waiting] = scaled[waiting] == null ? new float[width] : scaled[waiting];
                 scale.apply(row, scaled[waiting]);
                 positions[waiting++] = at;
-            } else {
-                sink.accept(projectSparse(row, ofSparse), at);
             }
             if (waiting == Affine.ROWS || (waiting > 0 && at == count - 1)) {
                 denseMap().apply(scaled, 0, waiting, outputs);
@@ -117,6 +121,14 @@ final class Projector {
         return into;
     }
 
+    private float[] projectWide(float[] row, float[] into) {
+        Arrays.fill(into, 0);
+        for (int column = 0; column < width; column++) {
+            addColumn(column, scale.apply(column, row[column]), into);
+        }
+        return into;
+    }
+
     private void addColumn(int column, float value, float[] into) {
         long bits = HashCommon.murmurHash3(seed + column);
         for (int block = 0; block < layout.features; block += Layout.BLOCK, bits >>>= 8) {
@@ -124,7 +136,7 @@ final class Projector {
         }
     }
 
-    /** Built on first use, as a wide sparse type would never need its 256 bytes a column. */
+    /** Built on first use, as a sparse type never needs it. */
     private Affine denseMap() {
         Affine map = dense;
         if (map == null) {

@@ -19,6 +19,12 @@ import java.util.SplittableRandom;
 final class Projectors extends Table {
     private static final int SAMPLE_ROWS = 512;
 
+    /** Every shard holds the sample several times over, so one of very wide rows has fewer. */
+    private static final int SAMPLE_VALUES = 1 << 22;
+
+    /** A median of fewer would say little. */
+    private static final int FEWEST_ROWS = 8;
+
     private final LocalGraph graph;
     private final Layout layout;
     private final Projector[] projectors;
@@ -74,11 +80,19 @@ final class Projectors extends Table {
         int[] slots = Bits.toArray(nodes.present());
         double stride = Math.max(1, (double) population / SAMPLE_ROWS);
         SplittableRandom random = new SplittableRandom(Seeds.mix(layout.seed, type));
+        List<float[]> picked = new ArrayList<>();
         for (double from = 0; from < slots.length; from += stride) {
             int pick = (int) (from + random.nextDouble() * stride);
             if (pick < slots.length) {
-                mail.toAll().unsigned(type).floats(nodes.features(slots[pick]));
+                picked.add(nodes.features(slots[pick]));
             }
+        }
+        int shards = graph.peers().count();
+        long values = picked.stream().mapToLong(row -> row.length).sum();
+        long fitting = (long) picked.size() * SAMPLE_VALUES / Math.max(1, values * shards);
+        long kept = Math.min(picked.size(), Math.max(fitting, Math.max(1, FEWEST_ROWS / shards)));
+        for (long at = 0; at < kept; at++) {
+            mail.toAll().unsigned(type).floats(picked.get((int) (at * picked.size() / kept)));
         }
     }
 

@@ -18,7 +18,7 @@ public final class Apportion {
         }
         for (int step = 0; step < 60; step++) {
             double rate = (fits + exceeds) / 2;
-            if (sum(atRate(rate, weights, caps)) <= total) {
+            if (sumAtRate(rate, weights, caps) <= total) {
                 fits = rate;
             } else {
                 exceeds = rate;
@@ -51,8 +51,20 @@ public final class Apportion {
     private static int[] atRate(double rate, double[] weights, int[] caps) {
         int[] shares = new int[caps.length];
         for (int party = 0; party < caps.length; party++) {
-            shares[party] = (int) Math.min(caps[party], Math.max(1, Math.round(rate * weights[party])));
+            shares[party] = share(rate, weights[party], caps[party]);
         }
         return shares;
+    }
+
+    private static long sumAtRate(double rate, double[] weights, int[] caps) {
+        long sum = 0;
+        for (int party = 0; party < caps.length; party++) {
+            sum += share(rate, weights[party], caps[party]);
+        }
+        return sum;
+    }
+
+    private static int share(double rate, double weight, int cap) {
+        return cap == 0 ? 0 : (int) Math.min(cap, Math.max(1, Math.round(rate * weight)));
     }
 }

@@ -1,25 +1,37 @@
 package dev.dewpoint.math;
 
 import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Points prepared for finding, for many other points, the nearest of them. */
 public final class Centroids {
     private final float[][] points;
-    private final Affine scores;
+
+    /** Built on first use: it takes 8 KB even for one point, and most cells of a graph with many classes have one. */
+    private volatile @Nullable Affine scores;
 
     public Centroids(float[][] points) {
         this.points = points;
+    }
+
+    private Affine scores() {
+        Affine map = scores;
+        if (map != null) {
+            return map;
+        }
         int width = points[0].length;
         // Half the squared distance, less the part that is the same for every centroid.
-        scores = new Affine(width, points.length);
+        map = new Affine(width, points.length);
         for (int index = 0; index < points.length; index++) {
             float norm = 0;
             for (int column = 0; column < width; column++) {
-                scores.setWeight(column, index, -points[index][column]);
+                map.setWeight(column, index, -points[index][column]);
                 norm += points[index][column] * points[index][column];
             }
-            scores.setBias(index, norm / 2);
+            map.setBias(index, norm / 2);
         }
+        scores = map;
+        return map;
     }
 
     public float[][] points() {
@@ -33,9 +45,10 @@ public final class Centroids {
 
     /** Lends {@code sink} each row's scores, which rise with the distance to each centroid. */
     void score(float[][] rows, int from, int to, ObjIntConsumer<float[]> sink) {
-        float[][] outputs = scores.newOutputs();
+        Affine map = scores();
+        float[][] outputs = map.newOutputs();
         for (int first = from; first < to; first += Affine.ROWS) {
-            scores.apply(rows, first, to, outputs);
+            map.apply(rows, first, to, outputs);
             for (int row = first; row < Math.min(to, first + Affine.ROWS); row++) {
                 sink.accept(outputs[row - first], row);
             }

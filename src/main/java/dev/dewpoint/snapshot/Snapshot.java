@@ -54,10 +54,7 @@ public final class Snapshot {
     public List<Part> asBase() {
         List<Part> parts = new ArrayList<>();
         for (int type = 0; type < rows.size(); type++) {
-            int index = type;
-            List<Row> all = rows(type);
-            parts.addAll(Parallel.mapRanges(
-                    all.size(), Part.Rows.PER_PART, (from, to) -> new Part.Rows(index, all.subList(from, to))));
+            parts.addAll(Part.Rows.split(type, rows(type)));
         }
         for (int direction = 0; direction < inflows.size(); direction++) {
             int index = direction;

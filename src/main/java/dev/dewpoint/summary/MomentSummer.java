@@ -13,19 +13,16 @@ public final class MomentSummer {
 
     private final float[][] block = new float[1024][];
     private final int width;
-    private final double[] means;
-    private final double[] squares;
+    private double[] means = {};
+    private double[] squares = {};
 
     /** Per column, how many of the sparse rows have a value there. */
-    private final int[] filled;
+    private int[] filled = {};
 
     private final IntArrayList touched = new IntArrayList();
 
     public MomentSummer(int width) {
         this.width = width;
-        means = new double[width];
-        squares = new double[width];
-        filled = new int[width];
     }
 
     /** Of {@code count} {@link Packed} rows. They are taken in blocks that stay in the cache for the second pass. */
@@ -49,6 +46,9 @@ public final class MomentSummer {
         if (parts.size() == 1) {
             return parts.get(0);
         }
+        if (!parts.isEmpty()) {
+            makeRoom();
+        }
         int count = 0;
         for (Moments part : parts) {
             count += part.count();
@@ -65,7 +65,17 @@ public final class MomentSummer {
         return finish(count, 0, columns);
     }
 
+    /** Not before it is needed, as a summer of labels often sees none, and has a column for every class. */
+    private void makeRoom() {
+        if (means.length < width) {
+            means = new double[width];
+            squares = new double[width];
+            filled = new int[width];
+        }
+    }
+
     private Moments ofBlock(int count) {
+        makeRoom();
         int dense = 0;
         for (int at = 0; at < count; at++) {
             // Reads every row's header in one tight loop, so that the cache misses overlap.

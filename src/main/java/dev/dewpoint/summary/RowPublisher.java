@@ -34,8 +34,7 @@ public final class RowPublisher {
     /** Per class, its column in a snapshot. */
     private final int[] columns;
 
-    /** What the members of a row on one shard add up to. */
-    private record Share(Moments features, Moments labels) {}
+    private record Shares(Share features, Share labels) {}
 
     public RowPublisher(LocalGraph graph, Clusterer clusterer, List<String> classOrder) {
         Map<String, Integer> positions = new HashMap<>();
@@ -51,16 +50,7 @@ public final class RowPublisher {
 
     public List<Part.Rows> changes() {
         List<int[]> changed = graph.perType(type -> Bits.drain(clusterer.changedRows(type)));
-        List<Mail> sent = new ArrayList<>();
-        for (int type = 0; type < graph.typeCount(); type++) {
-            sent.addAll(sendShares(type, changed.get(type)));
-        }
-        List<Int2ObjectOpenHashMap<List<Share>>> shares = graph.perType(type -> new Int2ObjectOpenHashMap<>());
-        Mail.join(peers, sent)
-                .deliver((sender, in) -> shares.get(in.index())
-                        .computeIfAbsent(in.index(), row -> new ArrayList<>())
-                        .add(new Share(Moments.read(in), Moments.read(in))));
-
+        List<Int2ObjectOpenHashMap<List<Shares>>> shares = exchangeShares(changed);
         List<Part.Rows> parts = new ArrayList<>();
         for (int type = 0; type < graph.typeCount(); type++) {
             int[] owned = Arrays.stream(changed.get(type))
@@ -69,6 +59,20 @@ public final class RowPublisher {
             parts.addAll(describe(type, owned, shares.get(type)));
         }
         return parts;
+    }
+
+    /** Per type and row of this shard. The mail is as large as what it brings, and is let go on return. */
+    private List<Int2ObjectOpenHashMap<List<Shares>>> exchangeShares(List<int[]> changed) {
+        List<Mail> sent = new ArrayList<>();
+        for (int type = 0; type < graph.typeCount(); type++) {
+            sent.addAll(sendShares(type, changed.get(type)));
+        }
+        List<Int2ObjectOpenHashMap<List<Shares>>> shares = graph.perType(type -> new Int2ObjectOpenHashMap<>());
+        Mail.join(peers, sent)
+                .deliver((sender, in) -> shares.get(in.index())
+                        .computeIfAbsent(in.index(), row -> new ArrayList<>())
+                        .add(new Shares(Share.read(in), Share.read(in))));
+        return shares;
     }
 
     private List<Mail> sendShares(int type, int[] rows) {
@@ -82,11 +86,10 @@ public final class RowPublisher {
                 if (!members.isEmpty()) {
                     ByteWriter out =
                             mail.to(peers.ownerOfRow(rows[at])).unsigned(type).unsigned(rows[at]);
-                    features.ofRows(members.size(), index -> nodes.features(members.getInt(index)))
-                            .write(out);
+                    Share.write(members.size(), index -> nodes.features(members.getInt(index)), features, out);
                     int labelled = nodes.label(members.getInt(0)) == null ? 0 : members.size();
-                    labels.ofRows(labelled, index -> oneHot(requireNonNull(nodes.label(members.getInt(index)))))
-                            .write(out);
+                    Share.write(
+                            labelled, index -> oneHot(requireNonNull(nodes.label(members.getInt(index)))), labels, out);
                 }
             }
             return mail;
@@ -100,18 +103,20 @@ public final class RowPublisher {
         return Packed.ones(sorted, classCount);
     }
 
-    private List<Part.Rows> describe(int type, int[] rows, Int2ObjectOpenHashMap<List<Share>> shares) {
+    private List<Part.Rows> describe(int type, int[] rows, Int2ObjectOpenHashMap<List<Shares>> shares) {
         int width = graph.schema().type(type).width();
-        return Parallel.mapRanges(rows.length, Part.Rows.PER_PART, (from, to) -> {
+        List<List<Row>> ranges = Parallel.mapRanges(rows.length, Part.Rows.PER_PART, (from, to) -> {
             MomentSummer featureSummer = new MomentSummer(width);
             MomentSummer labelSummer = new MomentSummer(classCount);
             List<Row> described = new ArrayList<>();
             for (int at = from; at < to; at++) {
-                List<Share> parts = shares.getOrDefault(rows[at], List.of());
-                Moments features =
-                        featureSummer.merge(parts.stream().map(Share::features).toList());
-                Moments labels =
-                        labelSummer.merge(parts.stream().map(Share::labels).toList());
+                List<Shares> parts = shares.getOrDefault(rows[at], List.of());
+                Moments features = featureSummer.merge(parts.stream()
+                        .map(part -> part.features().moments(featureSummer))
+                        .toList());
+                Moments labels = labelSummer.merge(parts.stream()
+                        .map(part -> part.labels().moments(labelSummer))
+                        .toList());
                 described.add(new Row(
                         rows[at],
                         features.count(),
@@ -120,7 +125,8 @@ public final class RowPublisher {
                         features.packedDeviations(width),
                         labels.packedMeans(classCount)));
             }
-            return new Part.Rows(type, described);
+            return described;
         });
+        return Part.Rows.split(type, ranges.stream().flatMap(List::stream).toList());
     }
 }
