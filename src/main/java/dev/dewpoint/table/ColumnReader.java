@@ -25,9 +25,6 @@ import org.jspecify.annotations.Nullable;
  * said so. One value reads the same whichever of those it came as.
  */
 record ColumnReader(String name, int position, TableSpec.Column column, String[] blanks) {
-    /** What Debezium writes for a large value that an update has left alone. */
-    private static final String UNAVAILABLE = "__debezium_unavailable_value";
-
     private static final Set<String> NO_NUMBER = Set.of("na", "n/a", "#n/a", "nan", "nat", "null", "none", "-");
     private static final Pattern WHOLE_WITH_POINT = Pattern.compile("-?\\d+[.,]0+");
     private static final Pattern BASE64 =
@@ -193,9 +190,6 @@ record ColumnReader(String name, int position, TableSpec.Column column, String[]
             to--;
         }
         String text = cell.substring(from, to);
-        if (text.equals(UNAVAILABLE)) {
-            throw new Refusal("Debezium left out this unchanged value; set REPLICA IDENTITY FULL on the table");
-        }
         return text.isEmpty() || isListedAsBlank(text) ? null : text;
     }
 

@@ -12,8 +12,11 @@ import org.jspecify.annotations.Nullable;
 /** Dates and times as people and spreadsheets write them, with months in English. Without an offset they are UTC. */
 public final class Dates {
     private static final Pattern SPELLING = Pattern.compile(
-            "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[,. ]+)?(\\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?[-/., ]+(\\d{1,2}|[a-z]{3,9})(?:st|nd|rd|th)?[-/., ]+(\\d{1,4})"
-                    + "(?:[t, ]+(\\d{1,2}):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d{1,9}))?)? ?([ap]m)? ?(?:z|utc|gmt|([+-]\\d\\d(?::?\\d\\d)?))?)?",
+            "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[,. ]+)?"
+                    + "([+-]\\d{4,9}|\\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?[-/., ]+(\\d{1,2}|[a-z]{3,9})(?:st|nd|rd|th)?[-/., ]+(\\d{1,4})"
+                    + "(?:[t, ]+(?<hour>\\d{1,2})(?::(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9}))?)?|(?<=t\\d\\d))\\h?(?<half>[ap]m)?)?"
+                    // After a date alone, -02 could be more of the date.
+                    + " ?(?:z|utc|gmt)?(?<offset>(?:\\+|-(?=\\d\\d:)|(?<=:\\d\\d|[.,]\\d{1,9}|[ a-z])-)\\d\\d(?::?\\d\\d){0,2})?(?<bc> bc)?",
             Pattern.CASE_INSENSITIVE);
 
     private static final String PLAIN_ISO = "0000-00-00 00:00:00";
@@ -45,14 +48,7 @@ public final class Dates {
             }
             Matcher parts = SPELLING.matcher(text);
             if (parts.matches()) {
-                int hour = number(parts.group(4));
-                hour = parts.group(8) == null
-                        ? hour
-                        : hour % 12 + (parts.group(8).equalsIgnoreCase("pm") ? 12 : 0);
-                long seconds = date(parts, order)
-                        .atTime(hour, number(parts.group(5)), number(parts.group(6)))
-                        .toEpochSecond(parts.group(9) == null ? ZoneOffset.UTC : ZoneOffset.of(parts.group(9)));
-                return 1000 * seconds + (parts.group(7) == null ? 0 : number((parts.group(7) + "00").substring(0, 3)));
+                return millis(parts, order);
             }
         } catch (DateTimeException | NumberFormatException e) {
             // Refused below.
@@ -64,6 +60,22 @@ public final class Dates {
     public static Order orderShownBy(String text) {
         Matcher parts = SPELLING.matcher(text);
         return parts.matches() && needsOrder(parts) ? orderShownBy(parts) : Order.UNKNOWN;
+    }
+
+    private static long millis(Matcher parts, Order order) {
+        int hour = number(parts.group("hour"));
+        String half = parts.group("half");
+        String offset = parts.group("offset");
+        String fraction = parts.group("fraction");
+        LocalDate date = date(parts, order);
+        long seconds = (parts.group("bc") == null ? date : date.withYear(1 - date.getYear()))
+                .atTime(
+                        half == null ? hour : hour % 12 + (half.equalsIgnoreCase("pm") ? 12 : 0),
+                        number(parts.group("minute")),
+                        number(parts.group("second")))
+                .toEpochSecond(offset == null ? ZoneOffset.UTC : ZoneOffset.of(offset));
+        return Timestamps.bounded(
+                1e3 * (double) seconds + (fraction == null ? 0 : number((fraction + "00").substring(0, 3))));
     }
 
     /** What large exports have, and several times quicker to read than by the pattern. */
@@ -93,7 +105,7 @@ public final class Dates {
     private static LocalDate date(Matcher parts, Order given) {
         String first = parts.group(1);
         String second = parts.group(2);
-        if (first.length() == 4 && Character.isDigit(first.charAt(0))) {
+        if (first.length() >= 4 && !Character.isLetter(first.charAt(0))) {
             return LocalDate.of(number(first), month(second), number(parts.group(3)));
         }
         Order order = !needsOrder(parts)
