@@ -6,6 +6,7 @@ import csv
 import hashlib
 import json
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,9 @@ from safetensors import SafetensorError, safe_open
 from dewpoint.graph import REVERSE_PREFIX, Floats, Graph, Members, Relation, check_format, mean_weights
 
 METADATA_KEY = "dewpoint"
+
+# A members file has an apostrophe before what a spreadsheet would take for a formula.
+_FORMULA_GUARD = re.compile(r"\A'(?!-[0-9]+\Z)(?='*[ \t\r\n]*[-=+@])")
 
 Tensors = dict[str, NDArray[Any]]
 
@@ -106,6 +110,10 @@ def _complete_edges(graph: Graph) -> None:
     graph.edge_weight = {relation: mean_weights(index[1]) for relation, index in graph.edge_index.items()}
 
 
+def _unguarded(cell: str) -> str:
+    return cell[1:] if _FORMULA_GUARD.match(cell) else cell
+
+
 def _read_members(path: Path, graph: Graph) -> Members:
     members: Members = {node_type: {} for node_type in graph.x}
     with path.open(newline="", encoding="utf-8-sig") as file:
@@ -113,7 +121,7 @@ def _read_members(path: Path, graph: Graph) -> Members:
         if next(lines, None) != ["type", "id", "row"]:
             raise ValueError(f"{path}: expected the header type,id,row")
         for node_type, node, row in filter(None, lines):
-            members.setdefault(node_type, {})[node] = int(row)
+            members.setdefault(_unguarded(node_type), {})[_unguarded(node)] = int(row)
     for node_type, rows in members.items():
         sizes = np.bincount(np.fromiter(rows.values(), np.int64))
         if node_type not in graph.size or not np.array_equal(sizes, graph.size[node_type]):

@@ -9,10 +9,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Which row of a snapshot stands for each node: a base, and the moves since. */
 public final class Members {
+    /**
+     * What a spreadsheet would run, which a negative integer is not. It gains an apostrophe, and so does one that has
+     * some already, so that taking one off always gives the value back.
+     */
+    private static final Pattern FORMULA = Pattern.compile("(?!-[0-9]+\\z)'*[ \\t\\r\\n]*[-=+@]");
+
     private final List<Part.Members> base = new ArrayList<>();
     private final Map<Integer, Map<String, Integer>> moves = new TreeMap<>();
 
@@ -61,7 +68,20 @@ public final class Members {
                 .lineDelimiter(de.siegmar.fastcsv.writer.LineDelimiter.LF)
                 .build(Channels.newOutputStream(channel))
                 .writeRecord("type", "id", "row");
-        lines.accept((type, id, row) -> csv.writeRecord(types.get(type), id, Integer.toString(row)));
+        lines.accept((type, id, row) -> csv.writeRecord(asText(types.get(type)), asText(id), Integer.toString(row)));
         csv.flush();
+    }
+
+    /** The type or id that a cell of the file stands for. */
+    public static String valueOf(String cell) {
+        return cell.startsWith("'") && FORMULA.matcher(cell.substring(1)).lookingAt() ? cell.substring(1) : cell;
+    }
+
+    private static String asText(String value) {
+        return !value.isEmpty()
+                        && !Character.isLetterOrDigit(value.charAt(0))
+                        && FORMULA.matcher(value).lookingAt()
+                ? "'" + value
+                : value;
     }
 }
