@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * How a row of one of the user's tables becomes a node, edges and a label.
  *
  * @param file a glob for the names of its files
+ * @param header the names of the columns, for files that lack them
  * @param key the columns that tell its rows apart, and give a node or label its id
  * @param blanks the texts that mean no value, beside the empty one
  * @param written as the user wrote it
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public record TableSpec(
         String name,
         String file,
+        List<String> header,
         @Nullable String topic,
         List<String> key,
         @Nullable String time,
@@ -82,6 +84,11 @@ public record TableSpec(
             String others,
             List<Double> shares,
             @Nullable String splitColumn) {}
+
+    /** Whether the user has said which texts mean no value. */
+    public boolean listsBlanks() {
+        return written instanceof Map<?, ?> keys && keys.containsKey("blank");
+    }
 
     public Column column(String name) {
         return columns.getOrDefault(name, Column.PLAIN);

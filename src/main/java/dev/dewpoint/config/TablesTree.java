@@ -100,7 +100,7 @@ public final class TablesTree {
     }
 
     private static TableSpec table(String name, Tree tree) {
-        tree.allowing("file", "topic", "key", "time", "columns", "blank", "node", "edges", "label");
+        tree.allowing("file", "header", "topic", "key", "time", "columns", "blank", "node", "edges", "label");
         List<String> key = names(tree.get("key"));
         List<TableSpec.EdgeRule> edges = tree.get("edges").or(List.of()).list().stream()
                 .map(edge -> edge(edge, key))
@@ -122,6 +122,7 @@ public final class TablesTree {
         TableSpec table = new TableSpec(
                 SchemaTree.checked(name, tree),
                 tree.get("file").or("").text(),
+                header(tree.get("header")),
                 optional(tree.get("topic")),
                 key.isEmpty()
                         ? edges.stream()
@@ -132,13 +133,27 @@ public final class TablesTree {
                         : key,
                 optional(tree.get("time")),
                 columns,
-                Set.copyOf(names(tree.get("blank").or(TableSpec.USUAL_BLANKS))),
+                blanks(tree.get("blank")),
                 node,
                 edges,
                 label,
                 requireNonNull(tree.value()));
         tree.get("columns").allowing(table.neededColumns().toArray(String[]::new));
         return table;
+    }
+
+    private static List<String> header(Tree tree) {
+        if (!tree.isAbsent() && !(tree.value() instanceof List)) {
+            throw tree.expected("a list of the columns' names, for files that lack them");
+        }
+        return names(tree);
+    }
+
+    /** To YAML, a NULL without quotes is no text. */
+    private static Set<String> blanks(Tree tree) {
+        return tree.value() instanceof List
+                ? tree.list().stream().map(blank -> blank.or("NULL").text()).collect(Collectors.toUnmodifiableSet())
+                : Set.copyOf(names(tree.or(TableSpec.USUAL_BLANKS)));
     }
 
     private static TableSpec.Column column(Tree tree) {

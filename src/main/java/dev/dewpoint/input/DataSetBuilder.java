@@ -12,12 +12,17 @@ import dev.dewpoint.text.Numbers;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts together a whole graph whose parts come from the files of a data set. */
 final class DataSetBuilder {
+    /** As pandas reads them, which the data sets' own loaders use. */
+    private static final Set<String> MISSING = Set.of("nan", "na", "n/a", "#n/a", "<na>", "null", "none");
+
     private final List<Schema.NodeType> types = new ArrayList<>();
     private final List<FeatureRows> features = new ArrayList<>();
     private final List<Schema.Relation> relations = new ArrayList<>();
@@ -89,9 +94,15 @@ final class DataSetBuilder {
         float[] values = new float[texts.size()];
         for (int at = 0; at < values.length; at++) {
             String text = texts.get(at).strip();
-            values[at] = text.isEmpty() || text.equalsIgnoreCase("nan") ? Float.NaN : (float) Numbers.parse(text, '.');
+            values[at] = isMissing(text) ? Float.NaN : (float) Numbers.parse(text, '.');
         }
         return values;
+    }
+
+    private static boolean isMissing(String text) {
+        return text.isEmpty()
+                || (!Character.isDigit(text.charAt(text.length() - 1))
+                        && MISSING.contains(text.toLowerCase(Locale.ROOT)));
     }
 
     /** As a {@link Packed} row, which must be as wide as the first that set {@code width}. */

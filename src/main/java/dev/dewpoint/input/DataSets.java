@@ -28,6 +28,9 @@ final class DataSets {
 
     static WholeGraph readZip(Path zip, Progress progress) throws IOException {
         try (FileSystem archive = FileSystems.newFileSystem(zip)) {
+            if (Files.exists(archive.getPath("xl")) || Files.exists(archive.getPath("content.xml"))) {
+                throw new Refusal("is a spreadsheet's own file; save each sheet as CSV in UTF-8");
+            }
             return readFolder(archive.getPath("/"), progress);
         } catch (ZipException | ProviderNotFoundException e) {
             throw new Refusal("is cut short, or is not a zip file");

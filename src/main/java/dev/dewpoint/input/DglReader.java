@@ -2,7 +2,6 @@ package dev.dewpoint.input;
 
 import static java.util.Objects.requireNonNull;
 
-import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.dewpoint.config.Yaml;
 import dev.dewpoint.graph.Packed;
 import dev.dewpoint.graph.Split;
@@ -11,7 +10,8 @@ import dev.dewpoint.io.Progress;
 import dev.dewpoint.io.Refusal;
 import dev.dewpoint.io.Tree;
 import dev.dewpoint.text.CsvFile;
-import dev.dewpoint.text.Numbers;
+import dev.dewpoint.text.CsvRow;
+import dev.dewpoint.text.ListText;
 import dev.dewpoint.text.TextFile;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.nio.file.Path;
@@ -28,20 +28,19 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a folder in the layout of DGL's CSVDataset, with one graph. A node's id is its row among those of its type. */
+/** Reads a folder in the layout of DGL's CSVDataset, with one graph. As there, a type's rows are in the order of its ids. */
 final class DglReader {
     static final String MARKER = "meta.yaml";
-
-    private static final List<String> MASKS = List.of("train_mask", "val_mask", "test_mask");
 
     private final Path folder;
     private final Progress progress;
     private final Tree meta;
     private final char separator;
     private final DataSetBuilder builder = new DataSetBuilder();
-    private final Map<String, Map<String, Integer>> rowsByType = new HashMap<>();
+    private final Map<String, DglIds> rowsByType = new HashMap<>();
     private final Map<String, List<Node>> labelled = new TreeMap<>();
     private final Set<String> graphIds = ConcurrentHashMap.newKeySet();
 
@@ -59,7 +58,7 @@ final class DglReader {
         } catch (Refusal e) {
             throw e.at(MARKER);
         }
-        String given = meta.get("separator").or(",").text();
+        String given = meta.get("separator").or(",").text().replace("\\t", "\t");
         if (!given.matches("[^\"#\r\n]") || given.length() != 1) {
             throw meta.get("separator").expected("one character");
         }
@@ -83,15 +82,16 @@ final class DglReader {
                 nodes.stream().<@Nullable Split>map(Node::split).toArray(Split[]::new));
     }
 
-    /** Every column but the id, the label and the masks is a feature. */
+    /** Every column but the id, the label and the split is a feature. */
     private void readNodes(Tree entry) {
         String type = entry.get("ntype").or("_V").text();
         String id = entry.get("node_id_field").or("node_id").text();
         List<String> header = header(entry, id);
         Set<String> other = new HashSet<>(List.of(
                 id, "label", "", entry.get("graph_id_field").or("graph_id").text()));
+        DglSplit split = new DglSplit(header);
         List<String> features = header.stream()
-                .filter(name -> !other.contains(name) && !MASKS.contains(name))
+                .filter(name -> !other.contains(name) && !name.contains("Unnamed") && !split.reads(name))
                 .toList();
         AtomicInteger width = new AtomicInteger(-1);
         List<Node> nodes = new ArrayList<>();
@@ -106,18 +106,21 @@ final class DglReader {
                                         .toList(),
                                 width),
                         header.contains("label") ? DataSetBuilder.numbers(listed(cell.apply("label"))) : Packed.EMPTY,
-                        split(header, cell)),
+                        header.contains("label") ? split.of(cell) : null),
                 nodes::add);
-        Map<String, Integer> rows = new HashMap<>();
-        for (Node node : nodes) {
-            if (rows.put(node.id(), rows.size()) != null) {
-                throw new Refusal("the node " + Refusal.quote(node.id()) + " is listed twice").at(file(entry));
-            }
+        DglIds rows;
+        try {
+            rows = new DglIds(nodes.stream().map(Node::id).toList());
+        } catch (Refusal e) {
+            throw e.at(file(entry));
         }
-        builder.addType(type, nodes.size(), nodes.stream().map(Node::features).toList(), width.get());
+        Node[] sorted = new Node[nodes.size()];
+        nodes.forEach(node -> sorted[rows.row(node.id())] = node);
+        builder.addType(
+                type, nodes.size(), Stream.of(sorted).map(Node::features).toList(), width.get());
         rowsByType.put(type, rows);
         if (header.contains("label")) {
-            labelled.put(type, nodes);
+            labelled.put(type, List.of(sorted));
         }
     }
 
@@ -140,27 +143,16 @@ final class DglReader {
     }
 
     private int row(String type, String id) {
-        Integer row = requireNonNull(rowsByType.get(type)).get(id);
-        if (row == null) {
+        int row = requireNonNull(rowsByType.get(type)).row(id);
+        if (row < 0) {
             throw new Refusal("there is no " + type + " " + Refusal.quote(id));
         }
         return row;
     }
 
-    /** Without masks, every label trains. */
-    private static @Nullable Split split(List<String> header, UnaryOperator<String> cell) {
-        for (Split split : Split.values()) {
-            String mask = MASKS.get(split.ordinal());
-            if (header.contains(mask) && Numbers.parse(cell.apply(mask), '.') != 0) {
-                return split;
-            }
-        }
-        return header.contains(MASKS.get(0)) ? null : Split.TRAIN;
-    }
-
     private List<String> header(Tree entry, String... needed) {
         List<String> header = CsvFile.recordsOf(TextFile.start(file(entry), 1 << 20), separator, 1).stream()
-                .flatMap(record -> record.getFields().stream())
+                .flatMap(record -> record.cells().stream())
                 .map(String::strip)
                 .toList();
         for (String name : needed) {
@@ -175,16 +167,16 @@ final class DglReader {
     private <T> void forEach(
             Tree entry, List<String> header, Function<UnaryOperator<String>, T> map, Consumer<T> sink) {
         int graphId = header.indexOf(entry.get("graph_id_field").or("graph_id").text());
-        Function<CsvRecord, Optional<T>> mapping = record -> {
-            if (record.getFields().stream().map(String::strip).toList().equals(header)) {
+        Function<CsvRow, Optional<T>> mapping = record -> {
+            if (record.cells().stream().map(String::strip).toList().equals(header)) {
                 return Optional.empty();
             }
-            if (record.getFieldCount() != header.size()) {
-                throw new Refusal("has " + record.getFieldCount() + " cells, and the header has " + header.size());
+            if (record.size() != header.size()) {
+                throw new Refusal("has " + record.size() + " cells, and the header has " + header.size());
             }
-            graphIds.add(graphId < 0 ? "0" : record.getField(graphId).strip());
+            graphIds.add(graphId < 0 ? "0" : record.get(graphId).strip());
             return Optional.of(
-                    map.apply(name -> record.getField(header.indexOf(name)).strip()));
+                    map.apply(name -> record.get(header.indexOf(name)).strip()));
         };
         CsvFile.forEach(file(entry), separator, mapping, item -> item.ifPresent(sink), progress);
     }
@@ -202,6 +194,6 @@ final class DglReader {
     }
 
     private static List<String> listed(String cell) {
-        return List.of(cell.replaceAll("[\\[\\]()]", "").split(",", -1));
+        return ListText.items(cell.endsWith(",") ? cell.substring(0, cell.length() - 1) : cell, ",");
     }
 }

@@ -1,6 +1,5 @@
 package dev.dewpoint.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.dewpoint.graph.FeatureRows;
@@ -22,6 +21,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -31,21 +32,16 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads a data set of the Heterogeneous Graph Benchmark. Only names are taken from its {@code info.dat}, whose counts
- * are unreliable. A node's id is its row among those of its type.
- */
+/** Reads a data set of the Heterogeneous Graph Benchmark. As in its loader, a type's rows are in the order of its ids. */
 final class HgbReader {
     static final String NODES = "node.dat";
 
     private final Path folder;
     private final Progress progress;
-    private final Tree info;
-    private final List<String> typeKeys;
-    private final List<List<float[]>> rows = new ArrayList<>();
+    private final HgbNames names;
     private final Map<Integer, Integer> widths = new ConcurrentHashMap<>();
     private final Int2ObjectOpenHashMap<Place> places = new Int2ObjectOpenHashMap<>();
 
@@ -55,70 +51,81 @@ final class HgbReader {
 
     private record Link(int kind, Place src, Place dst) {}
 
-    private record Label(Place node, int[] classes) {}
+    private record Label(Place node, int[] classes, Split split) {}
 
     HgbReader(Path folder, Progress progress) throws IOException {
         this.folder = folder;
         this.progress = progress;
-        info = new Tree(
-                "info.dat",
-                Tree.parseJson(new String(Files.readAllBytes(existing("info.dat")), UTF_8))
-                        .value());
-        typeKeys = List.copyOf(info.get(NODES).get("node type").children().keySet());
-        typeKeys.forEach(key -> rows.add(new ArrayList<>()));
+        names = new HgbNames(folder);
     }
 
     WholeGraph read() throws IOException {
-        lines(NODES, this::node, node -> {
-            if (places.put(
-                            node.id(),
-                            new Place(node.type(), rows.get(node.type()).size()))
-                    != null) {
-                throw new Refusal("the node " + node.id() + " is listed twice").at(NODES);
-            }
-            rows.get(node.type()).add(node.features());
-        });
-        List<Schema.NodeType> types = new ArrayList<>();
-        for (Tree name : info.get(NODES).get("node type").children().values()) {
-            types.add(new Schema.NodeType(
-                    SchemaTree.checked(name.text(), name), widths.getOrDefault(types.size(), 0), false));
-        }
+        Map<Integer, List<float[]>> rows = readNodes();
+        List<Schema.NodeType> types = rows.keySet().stream()
+                .map(key -> new Schema.NodeType(names.type(key), widths.getOrDefault(key, 0), false))
+                .toList();
+        List<FeatureRows> features = rows.values().stream().map(FeatureRows::of).toList();
         List<Schema.Relation> relations = new ArrayList<>();
         List<WholeGraph.Edges> edges = readLinks(relations);
 
-        Map<String, Tree> labelled = info.get("label.dat").get("node type").children();
-        int target = labelled.size() == 1
-                ? typeKeys.indexOf(labelled.keySet().iterator().next())
-                : -1;
-        if (target < 0) {
-            throw info.get("label.dat").refusal("must name the classes of exactly one node type");
+        // The training labels come last, and win.
+        List<Label> labels = new ArrayList<>();
+        if (Files.exists(folder.resolve("label.dat.test"))) {
+            lines("label.dat.test", line -> label(line, Split.TEST), labels::add);
         }
-        Map<String, Tree> classNames = labelled.values().iterator().next().children();
-        List<String> classKeys = List.copyOf(classNames.keySet());
-        int[][] classes = new int[rows.get(target).size()][0];
+        lines("label.dat", line -> label(line, Split.TRAIN), labels::add);
+        int[] labelled = labels.stream()
+                .mapToInt(label -> label.node().type())
+                .distinct()
+                .toArray();
+        if (labelled.length != 1) {
+            throw new Refusal("expected labels for one node type, and found them for " + labelled.length)
+                    .at("label.dat");
+        }
+        int target = labelled[0];
+        Map<Integer, String> classNames = names.classes(
+                List.copyOf(rows.keySet()).get(target),
+                labels.stream().flatMapToInt(label -> Arrays.stream(label.classes())));
+        int[] classKeys = classNames.keySet().stream().mapToInt(key -> key).toArray();
+        int[][] classes = new int[features.get(target).count()][0];
         @Nullable Split[] splits = new Split[classes.length];
-        for (Split split : List.of(Split.TEST, Split.TRAIN)) {
-            String name = split == Split.TRAIN ? "label.dat" : "label.dat.test";
-            if (split == Split.TRAIN || Files.exists(folder.resolve(name))) {
-                lines(name, line -> label(line, target, classKeys), label -> {
-                    classes[label.node().row()] = label.classes();
-                    splits[label.node().row()] = split;
-                });
-            }
+        for (Label label : labels) {
+            classes[label.node().row()] = Arrays.stream(label.classes())
+                    .map(key -> Arrays.binarySearch(classKeys, key))
+                    .toArray();
+            splits[label.node().row()] = label.split();
         }
-        boolean multilabel = IntStream.range(0, classes.length)
-                .anyMatch(row -> splits[row] == Split.TRAIN && classes[row].length > 1);
-        Tree names = new Tree(
-                "info.dat.label.dat",
-                classNames.values().stream().map(Tree::text).toList());
-        Schema schema =
-                new Schema(List.copyOf(types), List.copyOf(relations), target, SchemaTree.classes(names), multilabel);
-        return new WholeGraph(schema, rows.stream().map(FeatureRows::of).toList(), edges, classes, splits);
+        Schema schema = new Schema(
+                types,
+                List.copyOf(relations),
+                target,
+                SchemaTree.classes(new Tree("info.dat.label.dat", List.copyOf(classNames.values()))),
+                labels.stream().anyMatch(label -> label.split() == Split.TRAIN && label.classes().length > 1));
+        return new WholeGraph(schema, features, edges, classes, splits);
+    }
+
+    /** The rows of each type, by its number. */
+    private Map<Integer, List<float[]>> readNodes() throws IOException {
+        List<Node> nodes = new ArrayList<>();
+        lines(NODES, this::node, nodes::add);
+        nodes.sort(Comparator.comparingInt(Node::id));
+        Map<Integer, List<float[]>> rows = new TreeMap<>();
+        Stream.concat(names.typeKeys().stream(), widths.keySet().stream())
+                .forEach(key -> rows.put(key, new ArrayList<>()));
+        List<Integer> keys = List.copyOf(rows.keySet());
+        for (Node node : nodes) {
+            List<float[]> own = requireNonNull(rows.get(node.type()));
+            if (places.put(node.id(), new Place(Collections.binarySearch(keys, node.type()), own.size())) != null) {
+                throw new Refusal("the node " + node.id() + " is listed twice").at(NODES);
+            }
+            own.add(node.features());
+        }
+        return rows;
     }
 
     private Node node(HgbLine line) {
         int id = line.integer("the id");
-        int type = keyIndex("node type", line.skip("the name").integer("the type"), typeKeys);
+        int type = line.skip("the name").integer("the type");
         float[] values = line.floats();
         int width = widths.computeIfAbsent(type, unused -> values.length);
         if (width != values.length) {
@@ -152,13 +159,7 @@ final class HgbReader {
                         .sorted()
                         .toArray();
                 reverses.add(List.of(first.dst().type(), first.src().type(), LongBuffer.wrap(reversed)));
-                String meaning = info.get("link.dat")
-                        .get("link type")
-                        .get(kind.toString())
-                        .get("meaning")
-                        .or("link" + kind)
-                        .text();
-                String name = meaning.replaceAll("[^\\p{L}\\p{N}]+", "_");
+                String name = names.link(kind);
                 boolean taken =
                         relations.stream().anyMatch(other -> other.name().equals(name));
                 relations.add(new Schema.Relation(
@@ -182,19 +183,13 @@ final class HgbReader {
         return new Link(line.integer("the link type"), src, dst);
     }
 
-    private Label label(HgbLine line, int target, List<String> classKeys) {
+    private Label label(HgbLine line, Split split) {
         Place node = place(line.integer("the id"));
-        if (node.type() != target) {
-            throw new Refusal("labels a node that is not of the labelled type");
-        }
         int[] keys = line.skip("the name").skip("the type").integers("the label");
-        return new Label(
-                node,
-                Arrays.stream(keys)
-                        .map(key -> keyIndex("class", key, classKeys))
-                        .sorted()
-                        .distinct()
-                        .toArray());
+        if (Arrays.stream(keys).anyMatch(key -> key < 0 || key >= Schema.MAX_CLASSES)) {
+            throw new Refusal("a class must be a number from 0 to " + (Schema.MAX_CLASSES - 1));
+        }
+        return new Label(node, Arrays.stream(keys).sorted().distinct().toArray(), split);
     }
 
     private Place place(int id) {
@@ -203,14 +198,6 @@ final class HgbReader {
             throw new Refusal("the node " + id + " is not in " + NODES);
         }
         return place;
-    }
-
-    private static int keyIndex(String what, int key, List<String> keys) {
-        int index = keys.indexOf(Integer.toString(key));
-        if (index < 0) {
-            throw Refusal.unknown(what, Integer.toString(key), keys);
-        }
-        return index;
     }
 
     private <T> void lines(String name, Function<HgbLine, T> parser, Consumer<T> sink) throws IOException {

@@ -1,6 +1,5 @@
 package dev.dewpoint.input;
 
-import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.dewpoint.graph.SchemaTree;
 import dev.dewpoint.graph.Split;
 import dev.dewpoint.graph.WholeGraph;
@@ -8,13 +7,13 @@ import dev.dewpoint.io.Progress;
 import dev.dewpoint.io.Refusal;
 import dev.dewpoint.io.Tree;
 import dev.dewpoint.text.CsvFile;
+import dev.dewpoint.text.CsvRow;
 import dev.dewpoint.text.Numbers;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
@@ -24,8 +23,9 @@ import org.jspecify.annotations.Nullable;
 /** Reads the raw files of one of the Open Graph Benchmark's heterogeneous node tasks, such as ogbn-mag. */
 final class OgbReader {
     /** In the folder {@code raw}. */
-    static final String MARKER = "triplet-type-list.csv";
+    static final String MARKER = "num-node-dict.csv";
 
+    private static final String TRIPLETS = "triplet-type-list.csv";
     private static final int MAX_NODES = 80_000_000;
 
     private final Path raw;
@@ -38,19 +38,19 @@ final class OgbReader {
     }
 
     WholeGraph read() throws IOException {
-        List<List<String>> counts = all(raw.resolve("num-node-dict.csv"), CsvRecord::getFields);
+        List<List<String>> counts = all(raw.resolve(MARKER), CsvRow::cells);
         if (counts.size() != 2 || counts.get(0).size() != counts.get(1).size()) {
-            throw new Refusal("num-node-dict.csv: expected the types, and one line with their sizes");
+            throw new Refusal(MARKER + ": expected the types, and one line with their sizes");
         }
         List<String> labelled = new ArrayList<>();
         for (int at = 0; at < counts.get(0).size(); at++) {
-            String type = SchemaTree.checked(counts.get(0).get(at), new Tree("num-node-dict.csv", ""));
-            readType(type, (int) new Tree("num-node-dict.csv", counts.get(1).get(at)).whole(0, MAX_NODES));
+            String type = SchemaTree.checked(counts.get(0).get(at), new Tree(MARKER, ""));
+            readType(type, (int) new Tree(MARKER, counts.get(1).get(at)).whole(0, MAX_NODES));
             if (exists(labelFile(type))) {
                 labelled.add(type);
             }
         }
-        for (List<String> triplet : all(raw.resolve(MARKER), record -> cells(record, 3))) {
+        for (List<String> triplet : triplets()) {
             readRelation(triplet);
         }
         if (labelled.size() != 1) {
@@ -59,41 +59,62 @@ final class OgbReader {
         String target = labelled.get(0);
         return builder.build(
                 target,
-                each(labelFile(target), builder.count(target), record -> DataSetBuilder.numbers(record.getFields())),
+                each(labelFile(target), builder.count(target), record -> DataSetBuilder.numbers(record.cells())),
                 splits(target));
     }
 
     private void readType(String type, int count) {
         Path file = raw.resolve("node-feat/" + type + "/node-feat.csv");
         AtomicInteger width = new AtomicInteger(-1);
-        List<float[]> rows = exists(file)
-                ? each(file, count, record -> DataSetBuilder.features(record.getFields(), width))
-                : List.of();
+        List<float[]> rows =
+                exists(file) ? each(file, count, record -> DataSetBuilder.features(record.cells(), width)) : List.of();
         builder.addType(type, count, rows, width.get());
+    }
+
+    /** PyG's copy lacks the list, and the names of the relations' folders say the same. */
+    private List<List<String>> triplets() throws IOException {
+        if (exists(raw.resolve(TRIPLETS)) || !Files.isDirectory(raw.resolve("relations"))) {
+            return all(raw.resolve(TRIPLETS), record -> cells(record, 3));
+        }
+        try (Stream<Path> listed = Files.list(raw.resolve("relations"))) {
+            return listed.filter(Files::isDirectory)
+                    .sorted()
+                    .map(folder -> List.of(String.valueOf(folder.getFileName()).split("___", -1)))
+                    .filter(parts -> parts.size() == 3)
+                    .toList();
+        }
     }
 
     private void readRelation(List<String> triplet) {
         int sources = builder.count(triplet.get(0));
         int destinations = builder.count(triplet.get(2));
-        SchemaTree.checked(triplet.get(1), new Tree(MARKER, ""));
+        SchemaTree.checked(triplet.get(1), new Tree(TRIPLETS, ""));
         LongArrayList pairs = new LongArrayList();
         CsvFile.<Long>forEach(
                 found(raw.resolve("relations/" + String.join("___", triplet) + "/edge.csv")),
                 ',',
-                record -> (long) row(cells(record, 2).get(0), sources) << 32 | row(record.getField(1), destinations),
+                record -> (long) row(cells(record, 2).get(0), sources) << 32 | row(record.get(1), destinations),
                 pair -> pairs.add(pair.longValue()),
                 progress);
         builder.addRelation(triplet.get(0), triplet.get(1), triplet.get(2), pairs);
     }
 
-    /** Without the folder {@code split}, every label trains. */
+    /** PyG moves it into {@code raw}. The benchmark has it beside that, which may be a link or be named as a dot. */
+    private Path splitFolder() throws IOException {
+        Path absolute = raw.toAbsolutePath();
+        return Stream.of(
+                        absolute.resolve("split"),
+                        absolute.toRealPath().resolveSibling("split"),
+                        absolute.normalize().resolveSibling("split"))
+                .filter(Files::isDirectory)
+                .findFirst()
+                .orElseThrow(() ->
+                        new Refusal("lacks the folder split, beside raw or in it, which says what labels may train"));
+    }
+
     private @Nullable Split[] splits(String target) throws IOException {
         @Nullable Split[] splits = new Split[builder.count(target)];
-        Path folder = raw.toAbsolutePath().resolveSibling("split");
-        if (!Files.isDirectory(folder)) {
-            Arrays.fill(splits, Split.TRAIN);
-            return splits;
-        }
+        Path folder = splitFolder();
         try (Stream<Path> listed = Files.list(folder)) {
             List<Path> schemes = listed.filter(scheme -> Files.isDirectory(scheme.resolve(target)))
                     .toList();
@@ -103,7 +124,7 @@ final class OgbReader {
             for (Split split : List.of(Split.TEST, Split.VAL, Split.TRAIN)) {
                 Path file = schemes.get(0)
                         .resolve(target + "/" + (split == Split.VAL ? "valid" : split.spelling()) + ".csv");
-                all(file, record -> row(record.getField(0), splits.length)).forEach(node -> splits[node] = split);
+                all(file, record -> row(record.get(0), splits.length)).forEach(node -> splits[node] = split);
             }
         }
         return splits;
@@ -113,7 +134,7 @@ final class OgbReader {
         return raw.resolve("node-label/" + type + "/node-label.csv");
     }
 
-    private <T> List<T> each(Path file, int nodes, Function<CsvRecord, T> map) {
+    private <T> List<T> each(Path file, int nodes, Function<CsvRow, T> map) {
         List<T> items = all(file, map);
         if (items.size() != nodes) {
             throw new Refusal("has " + items.size() + " lines, and its type has " + nodes + " nodes").at(found(file));
@@ -121,17 +142,17 @@ final class OgbReader {
         return items;
     }
 
-    private <T> List<T> all(Path file, Function<CsvRecord, T> map) {
+    private <T> List<T> all(Path file, Function<CsvRow, T> map) {
         List<T> items = new ArrayList<>();
         CsvFile.forEach(found(file), ',', map, items::add, progress);
         return items;
     }
 
-    private static List<String> cells(CsvRecord record, int count) {
-        if (record.getFieldCount() != count) {
-            throw new Refusal("has " + record.getFieldCount() + " cells; expected " + count);
+    private static List<String> cells(CsvRow record, int count) {
+        if (record.size() != count) {
+            throw new Refusal("has " + record.size() + " cells; expected " + count);
         }
-        return record.getFields();
+        return record.cells();
     }
 
     private static int row(String text, int count) {

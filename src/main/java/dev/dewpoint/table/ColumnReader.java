@@ -4,13 +4,13 @@ import dev.dewpoint.config.TableSpec;
 import dev.dewpoint.io.Refusal;
 import dev.dewpoint.io.Tree;
 import dev.dewpoint.text.Dates;
+import dev.dewpoint.text.ListText;
 import dev.dewpoint.text.Numbers;
 import dev.dewpoint.text.Timestamps;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.text.Normalizer;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  * said so. One value reads the same whichever of those it came as.
  */
 record ColumnReader(String name, int position, TableSpec.Column column, String[] blanks) {
-    private static final Set<String> NO_NUMBER = Set.of("na", "n/a", "#n/a", "nan", "nat", "null", "none", "-");
+    private static final Set<String> NO_NUMBER =
+            Set.of("na", "n/a", "#n/a", "nan", "nat", "null", "none", "-", "<na>", "--");
     private static final Pattern WHOLE_WITH_POINT = Pattern.compile("-?\\d+[.,]0+");
     private static final Pattern BASE64 =
             Pattern.compile("([A-Za-z0-9+/]{4}){0,16}([A-Za-z0-9+/]{4}|[A-Za-z0-9+/]{3}=|[A-Za-z0-9+/]{2}==)");
@@ -88,6 +89,9 @@ record ColumnReader(String name, int position, TableSpec.Column column, String[]
         }
         double count = Double.parseDouble(text);
         int unit = TableSpec.Column.UNITS.indexOf(column.unit());
+        if (unit < 0 && isCompactDate(text, row[position], conventions)) {
+            return Dates.parse(text, order);
+        }
         if (unit < 0 && text.length() == 8 && !conventions.database()) {
             return Dates.parse(text.substring(0, 4) + "-" + text.substring(4, 6) + "-" + text.substring(6), order);
         }
@@ -102,6 +106,15 @@ record ColumnReader(String name, int position, TableSpec.Column column, String[]
         return Timestamps.bounded(new BigDecimal(text)
                 .multiply(BigDecimal.valueOf(MILLIS_PER_UNIT[unit]))
                 .doubleValue());
+    }
+
+    /** As counts, these would be centuries away. Twelve digits may be 1976, but a database sends counts as numbers. */
+    private static boolean isCompactDate(String digits, @Nullable Object cell, Conventions conventions) {
+        return switch (digits.length()) {
+            case 14, 17 -> digits.indexOf('.') < 0 && (digits.startsWith("19") || digits.startsWith("20"));
+            case 12 -> conventions.database() && cell instanceof String && Dates.expanded(digits) != null;
+            default -> (digits.length() == 8 || digits.indexOf('.') == 14) && Dates.expanded(digits) != null;
+        };
     }
 
     /** Kafka Connect's decimal: the unscaled value, big-endian, in Base64. */
@@ -208,24 +221,7 @@ record ColumnReader(String name, int position, TableSpec.Column column, String[]
             return list;
         }
         String text = text(value);
-        if (text == null) {
-            return List.of();
-        }
-        // As Python and PostgreSQL print a list.
-        boolean bracketed =
-                (text.startsWith("[") && text.endsWith("]")) || (text.startsWith("{") && text.endsWith("}"));
-        String inner = bracketed ? text.substring(1, text.length() - 1) : text;
-        List<String> parts = new ArrayList<>();
-        for (int from = 0, to; from <= inner.length() && !inner.isEmpty(); from = to + separator.length()) {
-            to = inner.indexOf(separator, from) < 0 ? inner.length() : inner.indexOf(separator, from);
-            String part = inner.substring(from, to).strip();
-            boolean quoted = bracketed
-                    && part.length() > 1
-                    && "'\"".indexOf(part.charAt(0)) >= 0
-                    && part.endsWith(part.substring(0, 1));
-            parts.add(quoted ? part.substring(1, part.length() - 1) : part);
-        }
-        return parts;
+        return text == null ? List.of() : ListText.items(text, separator);
     }
 
     static boolean isNoNumber(String text) {

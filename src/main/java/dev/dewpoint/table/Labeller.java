@@ -5,12 +5,17 @@ import dev.dewpoint.graph.Event;
 import dev.dewpoint.graph.IdentityCode;
 import dev.dewpoint.graph.Schema;
 import dev.dewpoint.graph.Split;
-import dev.dewpoint.io.Refusal;
+import dev.dewpoint.text.SplitNames;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a row its label and its split. */
@@ -23,22 +28,48 @@ final class Labeller {
     private final Map<String, Integer> ofAnyCase = new HashMap<>();
     private final int others;
 
+    /** What stands for a null of JSON or of a database, if the mapping gives that a class. */
+    private final List<String> ofNull;
+
     Labeller(TableSpec.LabelRule rule, Schema schema, Function<String, ColumnReader> cellOf) {
         this.rule = rule;
         multilabel = schema.multilabel();
-        cell = cellOf.apply(rule.column());
+        ColumnReader given = cellOf.apply(rule.column());
+        // A text that is given a class is no blank in this column.
+        cell = new ColumnReader(
+                given.name(),
+                given.position(),
+                given.column(),
+                Arrays.stream(given.blanks())
+                        .filter(blank -> !rule.values().containsKey(blank)
+                                && !schema.classes().contains(blank))
+                        .toArray(String[]::new));
         splitCell = rule.splitColumn() == null ? null : cellOf.apply(rule.splitColumn());
         schema.classes().forEach(name -> exact.put(name, exact.size()));
         others = exact.getOrDefault(rule.others(), -1);
         rule.values().forEach((value, name) -> exact.put(value, schema.classes().indexOf(name)));
+        ofNull = Stream.concat(Stream.of(""), TableSpec.USUAL_BLANKS.stream())
+                .filter(rule.values()::containsKey)
+                .limit(1)
+                .toList();
+        // Cells are trimmed, and 3.0 is read as 3.
+        ColumnReader plain = new ColumnReader(given.name(), 0, TableSpec.Column.PLAIN, new String[0]);
+        new TreeMap<>(exact)
+                .forEach((name, index) ->
+                        exact.putIfAbsent(Objects.requireNonNullElse(plain.text(new Object[] {name}), ""), index));
         // Where two classes differ only in case, another spelling could be either.
         exact.forEach((name, index) ->
                 ofAnyCase.merge(name.toLowerCase(Locale.ROOT), index, (one, other) -> one.equals(other) ? one : -1));
+        // PostgreSQL's t in a file is true on the table's topic.
+        Map.of("t", "true", "f", "false", "true", "t", "false", "f")
+                .forEach((one, other) -> Optional.ofNullable(ofAnyCase.get(one))
+                        .ifPresent(index -> ofAnyCase.putIfAbsent(other, index)));
     }
 
     /** Null where the node is unlabelled. With single labels, the first item of a list decides. */
     Event.@Nullable Label label(String id, @Nullable Object[] row) {
-        List<String> items = cell.items(row);
+        List<String> items = row[cell.position()] == null ? ofNull : cell.items(row);
+        items = items.isEmpty() && rule.values().containsKey("") ? List.of("") : items;
         int[] classes = multilabel
                 ? items.stream()
                         .mapToInt(this::classOf)
@@ -47,7 +78,8 @@ final class Labeller {
                         .distinct()
                         .toArray()
                 : first(items);
-        Split split = classes.length == 0 ? null : splitCell == null ? hashed(id) : named(splitCell.text(row));
+        Split split =
+                classes.length == 0 ? null : splitCell == null ? hashed(id) : SplitNames.parse(splitCell.text(row));
         return split == null ? null : new Event.Label(id, classes, split, false);
     }
 
@@ -67,16 +99,5 @@ final class Labeller {
         return spot < rule.shares().get(0)
                 ? Split.TRAIN
                 : spot < 1 - rule.shares().get(2) ? Split.VAL : Split.TEST;
-    }
-
-    private static @Nullable Split named(@Nullable String name) {
-        return name == null
-                ? null
-                : switch (name.toLowerCase(Locale.ROOT)) {
-                    case "train", "training" -> Split.TRAIN;
-                    case "val", "valid", "validation" -> Split.VAL;
-                    case "test" -> Split.TEST;
-                    default -> throw Refusal.unknown("split", name, List.of("train", "val", "test"));
-                };
     }
 }

@@ -2,11 +2,12 @@ package dev.dewpoint.table;
 
 import static java.util.Objects.requireNonNull;
 
-import de.siegmar.fastcsv.reader.CsvRecord;
+import dev.dewpoint.config.TableSpec;
 import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.Tree;
-import dev.dewpoint.text.CsvFile;
+import dev.dewpoint.text.CsvRow;
 import dev.dewpoint.text.TextFile;
+import java.io.IOException;
+import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,63 +19,56 @@ import org.jspecify.annotations.Nullable;
 /**
  * The start of a table's file: its columns, and some rows.
  *
- * @param separator 0 for JSON Lines
- * @param headerLine the line on which the header starts
+ * @param layout null for JSON
+ * @param spread whether it is JSON whose rows are not one to a line
  */
-record Sample(Path path, char separator, long headerLine, List<String> columns, List<List<@Nullable Object>> rows) {
-    private static final char[] SEPARATORS = {',', ';', '\t', '|'};
+record Sample(
+        Path path,
+        @Nullable CsvLayout layout,
+        boolean spread,
+        List<String> columns,
+        List<List<@Nullable Object>> rows) {
 
-    /** How far down a header may stand. */
-    private static final int FIRST_RECORDS = 50;
+    /** Enough to find the header, and to see how numbers and dates are spelt. */
+    private static final int USUAL_CHARS = 1 << 20;
 
-    /** The header is the record with the most of the {@code wanted} names or, if none is wanted, the first full one. */
+    static Sample of(Path path, TableSpec table) {
+        return of(path, USUAL_CHARS, table.neededColumns(), table.header());
+    }
+
     static Sample of(Path path, int chars, Collection<String> wanted) {
+        return of(path, chars, wanted, List.of());
+    }
+
+    /** {@code header} names the columns of a file that does not. */
+    private static Sample of(Path path, int chars, Collection<String> wanted, List<String> header) {
         String text = TextFile.start(path, chars);
-        if (text.isBlank()) {
-            throw new Refusal("is empty").at(path);
-        }
-        if (text.stripLeading().startsWith("{")) {
-            return ofJson(path, text);
-        }
-        record Candidate(char separator, CsvRecord header, long merit) {}
-        Candidate best = null;
-        for (char separator : SEPARATORS) {
-            List<CsvRecord> first = CsvFile.recordsOf(text, separator, FIRST_RECORDS);
-            for (CsvRecord record : first) {
-                long merit = wanted.isEmpty()
-                        ? fullness(record, first)
-                        : wanted.stream()
-                                .filter(name -> ColumnNames.has(name, record.getFields()))
-                                .count();
-                best = best == null || merit > best.merit() ? new Candidate(separator, record, merit) : best;
+        try {
+            if (text.isBlank()) {
+                throw new Refusal("is empty");
             }
+            if (JsonRows.start(text)
+                    || (header.isEmpty() ? text.stripLeading().startsWith("{") : text.startsWith("{\""))) {
+                return ofJson(path, text);
+            }
+            CsvLayout layout = CsvLayout.of(text, wanted, header);
+            return new Sample(
+                    path,
+                    layout,
+                    false,
+                    layout.columns(),
+                    layout.firstRows().stream()
+                            .map(CsvRow::cells)
+                            .<List<@Nullable Object>>map(Collections::unmodifiableList)
+                            .toList());
+        } catch (Refusal e) {
+            throw e.at(path);
         }
-        if (best == null) {
-            throw new Refusal("is not valid CSV: a quote in its first line is out of place").at(path);
-        }
-        long headerLine = best.header().getStartingLineNumber();
-        return new Sample(
-                path,
-                best.separator(),
-                headerLine,
-                best.header().getFields(),
-                CsvFile.recordsOf(text, best.separator(), Integer.MAX_VALUE).stream()
-                        .filter(record -> record.getStartingLineNumber() > headerLine && !isBlank(record.getFields()))
-                        .<List<@Nullable Object>>map(record -> Collections.unmodifiableList(record.getFields()))
-                        .toList());
     }
 
-    static boolean isBlank(List<String> cells) {
-        for (String cell : cells) {
-            if (!cell.isBlank()) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    boolean isJson() {
-        return separator == 0;
+    /** 0 for JSON. */
+    char separator() {
+        return layout == null ? 0 : layout.separator();
     }
 
     /** The cells of a column, with null for one that a short row lacks. */
@@ -91,25 +85,21 @@ record Sample(Path path, char separator, long headerLine, List<String> columns, 
                 .toList();
     }
 
-    /** A header has few blanks, and as many cells as the records around it. */
-    private static long fullness(CsvRecord record, List<CsvRecord> all) {
-        long alike = all.stream()
-                .filter(other -> other.getFieldCount() == record.getFieldCount())
-                .count();
-        long named = record.getFields().stream().filter(cell -> !cell.isBlank()).count();
-        return 2 * named > record.getFieldCount() ? alike * record.getFieldCount() : 0;
-    }
-
     private static Sample ofJson(Path path, String text) {
         List<Map<?, ?>> objects = new ArrayList<>();
-        for (String line : text.lines().filter(line -> !line.isBlank()).toList()) {
+        boolean spread = JsonRows.start(text);
+        for (String part : spread ? List.of(text) : text.lines().toList()) {
             try {
-                if (Tree.parseJson(line).value() instanceof Map<?, ?> object) {
-                    objects.add(object);
-                }
-            } catch (Refusal e) {
-                // Reading the whole file will name the line.
+                JsonRows.read(path, new StringReader(part), (row, line) -> objects.add(JsonRows.object(row)));
+            } catch (Refusal | IOException e) {
+                // The sample ends here, or reading the whole file will name the line.
             }
+        }
+        if (objects.isEmpty()
+                ? !text.strip().equals("[]") && (spread || !text.strip().contains("\n"))
+                : objects.size() == 1 && isWholeTable(objects.get(0))) {
+            throw new Refusal("is JSON, but has no rows as objects, in an array or one per line;"
+                    + " pandas writes those with orient=\"records\"");
         }
         List<String> columns = objects.stream()
                 .flatMap(object -> object.keySet().stream())
@@ -118,13 +108,21 @@ record Sample(Path path, char separator, long headerLine, List<String> columns, 
                 .toList();
         return new Sample(
                 path,
-                (char) 0,
-                0,
+                null,
+                spread,
                 columns,
                 objects.stream()
                         .map(object -> columns.stream()
                                 .<@Nullable Object>map(object::get)
                                 .toList())
                         .toList());
+    }
+
+    /** Such as an object of columns, or one with the rows under a key. */
+    private static boolean isWholeTable(Map<?, ?> object) {
+        return object.values().stream().allMatch(value -> value instanceof Map || value instanceof List)
+                && object.values().stream()
+                        .anyMatch(value -> !(value instanceof List<?> list)
+                                || list.stream().anyMatch(item -> item instanceof Map || item instanceof List));
     }
 }

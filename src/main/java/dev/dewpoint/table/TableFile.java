@@ -2,7 +2,6 @@ package dev.dewpoint.table;
 
 import static java.util.Objects.requireNonNull;
 
-import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.TableSpec;
 import dev.dewpoint.graph.Event;
@@ -10,8 +9,10 @@ import dev.dewpoint.io.Progress;
 import dev.dewpoint.io.Refusal;
 import dev.dewpoint.io.Tree;
 import dev.dewpoint.text.CsvFile;
+import dev.dewpoint.text.CsvRow;
 import dev.dewpoint.text.Dates;
 import dev.dewpoint.text.Lines;
+import dev.dewpoint.text.TextFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,11 +21,14 @@ import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One file of one table, as CSV or JSON Lines. */
+/** One file of one table, as CSV or JSON. */
 final class TableFile {
+    private static final int ROWS_PER_RUN = 1024;
+
     private final Config config;
     private final TableSpec table;
     private final Sample sample;
@@ -33,6 +37,7 @@ final class TableFile {
     private final List<String> names;
 
     private final int[] positions;
+    private final SavedColumn[] saved;
     private final Conventions conventions;
     private final @Nullable ColumnReader order;
 
@@ -53,6 +58,11 @@ final class TableFile {
             order = null;
         }
         positions = names.stream().mapToInt(this::position).toArray();
+        MissingWords missing = new MissingWords(sample);
+        saved = IntStream.range(0, positions.length)
+                .mapToObj(at -> new SavedColumn(
+                        names.get(at), positions[at], table, config.schema().classes(), sample, missing))
+                .toArray(SavedColumn[]::new);
         List<String> numbers = new ArrayList<>();
         List<String> times = new ArrayList<>();
         for (TableSpec.Feature feature : table.node() == null
@@ -91,8 +101,13 @@ final class TableFile {
                 add.accept(collection, new Tables.Mapped(tracked ? List.of(row) : row.events(), orderOf(cells)));
             }
         };
-        if (sample.isJson()) {
-            readJson(collections, map, results, badLines, progress);
+        CsvLayout layout = sample.layout();
+        if (sample.spread()) {
+            readSpreadJson(collections, map, results, badLines, progress);
+            return;
+        }
+        if (layout == null) {
+            readJsonLines(collections, map, results, badLines, progress);
             return;
         }
         record Run<C>(C rows, List<Refusal> faults) {}
@@ -101,13 +116,13 @@ final class TableFile {
                 sample.separator(),
                 records -> {
                     Run<C> run = new Run<>(collections.get(), new ArrayList<>());
-                    for (CsvRecord record : records) {
+                    for (CsvRow record : records) {
                         try {
-                            if (isData(record)) {
+                            if (layout.isRow(record)) {
                                 map.accept(run.rows(), cells(record));
                             }
                         } catch (Refusal e) {
-                            run.faults().add(e.at(sample.path() + ", line " + record.getStartingLineNumber()));
+                            run.faults().add(e.at(sample.path() + ", line " + record.line()));
                         }
                     }
                     return run;
@@ -119,62 +134,79 @@ final class TableFile {
                 progress);
     }
 
-    private <C> void readJson(
+    private <C> void readJsonLines(
             Supplier<C> collections,
             BiConsumer<C, @Nullable Object[]> map,
             Consumer<C> results,
             Consumer<Refusal> badLines,
             Progress progress)
             throws IOException {
-        record Block<C>(C rows, List<String> names, BiConsumer<C, @Nullable Object[]> map) implements Lines.Parser {
+        record Block<C>(C rows, TableFile file, BiConsumer<C, @Nullable Object[]> map) implements Lines.Parser {
             @Override
             public void line(byte[] bytes, int from, int to) {
-                if (!(Tree.parseJson(bytes, from, to - from).value() instanceof Map<?, ?> object)) {
-                    throw new Refusal("a row must be a JSON object");
-                }
                 map.accept(
                         rows,
-                        names.stream()
-                                .map(name -> object.get(ColumnNames.keyIn(object, name)))
-                                .toArray());
+                        file.cells(JsonRows.object(
+                                Tree.parseJson(bytes, from, to - from).value())));
             }
         }
         Lines.read(
                 sample.path(),
-                () -> new Block<>(collections.get(), names, map),
+                () -> new Block<>(collections.get(), this, map),
                 block -> results.accept(block.rows()),
                 badLines,
                 "Reading",
                 progress);
     }
 
-    /** Not a title, a blank row, or the header, which files that were joined repeat. */
-    private boolean isData(CsvRecord record) {
-        return record.getStartingLineNumber() > sample.headerLine()
-                && !(record.getField(0).isBlank() && Sample.isBlank(record.getFields()))
-                && !(record.getField(0).endsWith(sample.columns().get(0))
-                        && record.getFieldCount() == sample.columns().size()
-                        && record.getField(0)
-                                .replace("\uFEFF", "")
-                                .equals(sample.columns().get(0))
-                        && record.getFields()
-                                .subList(1, record.getFieldCount())
-                                .equals(sample.columns().subList(1, record.getFieldCount())));
+    private <C> void readSpreadJson(
+            Supplier<C> collections,
+            BiConsumer<C, @Nullable Object[]> map,
+            Consumer<C> results,
+            Consumer<Refusal> badLines,
+            Progress progress) {
+        List<Consumer<C>> run = new ArrayList<>();
+        try (TextFile file = new TextFile(sample.path())) {
+            Runnable flush = () -> {
+                C rows = collections.get();
+                run.forEach(row -> row.accept(rows));
+                run.clear();
+                results.accept(rows);
+                file.report("Reading", progress);
+            };
+            JsonRows.read(sample.path(), file.reader(), (row, line) -> {
+                run.add(rows -> {
+                    try {
+                        map.accept(rows, cells(JsonRows.object(row)));
+                    } catch (Refusal e) {
+                        badLines.accept(e.at(sample.path() + ", line " + line));
+                    }
+                });
+                if (run.size() == ROWS_PER_RUN) {
+                    flush.run();
+                }
+            });
+            flush.run();
+        } catch (IOException e) {
+            throw TextFile.refusal(e).at(sample.path());
+        }
     }
 
-    private @Nullable Object[] cells(CsvRecord record) {
-        int count = record.getFieldCount();
-        int expected = sample.columns().size();
-        if (count != expected
-                && !Sample.isBlank(
-                        count > expected
-                                ? record.getFields().subList(expected, count)
-                                : sample.columns().subList(count, expected))) {
-            throw new Refusal("has " + count + " cells, and the header has " + expected);
-        }
-        @Nullable Object[] cells = new Object[positions.length];
+    private @Nullable Object[] cells(Map<?, ?> object) {
+        @Nullable Object[] cells = new Object[saved.length];
         for (int at = 0; at < cells.length; at++) {
-            cells[at] = positions[at] < 0 ? null : record.getField(positions[at]);
+            cells[at] = saved[at].restored(object.get(ColumnNames.keyIn(object, names.get(at))), true);
+        }
+        return cells;
+    }
+
+    private @Nullable Object[] cells(CsvRow record) {
+        @Nullable Object[] cells = new Object[saved.length];
+        for (int at = 0; at < cells.length; at++) {
+            int position = positions[at];
+            cells[at] = position < 0
+                    ? null
+                    : saved[at].restored(record.get(position), record.quoted().get(position));
         }
         return cells;
     }
@@ -198,6 +230,14 @@ final class TableFile {
     private int position(String name) {
         try {
             int found = ColumnNames.find(name, sample.columns());
+            if (found < 0
+                    && sample.layout() != null
+                    && names.stream().noneMatch(other -> ColumnNames.has(other, sample.columns()))
+                    && table.header().isEmpty()) {
+                throw new Refusal("has no header with a column of the table " + table.name() + ", such as "
+                        + Refusal.quote(name) + "; if it has none at all, list its columns under tables."
+                        + table.name() + ".header");
+            }
             if (found < 0 && !table.column(name).optional()) {
                 throw Refusal.unknown(
                                 "column",

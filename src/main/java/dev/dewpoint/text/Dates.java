@@ -5,6 +5,7 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.ZoneOffset;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,9 @@ public final class Dates {
                     // After a date alone, -02 could be more of the date.
                     + " ?(?:z|utc|gmt)?(?<offset>(?:\\+|-(?=\\d\\d:)|(?<=:\\d\\d|[.,]\\d{1,9}|[ a-z])-)\\d\\d(?::?\\d\\d){0,2})?(?<bc> bc)?",
             Pattern.CASE_INSENSITIVE);
+
+    private static final Pattern COMPACT = Pattern.compile(
+            "((?:19|20)\\d\\d)(\\d\\d)(\\d\\d)(?:[T _-]?(\\d\\d)(?::?(\\d\\d)(?::?(\\d\\d)(?:\\.?(\\d{3})(?:(?<=\\.\\d{3})\\d{1,6})?)?)?)?)?(Z|[+-]\\d\\d:?\\d\\d)?");
 
     private static final String PLAIN_ISO = "0000-00-00 00:00:00";
 
@@ -53,7 +57,30 @@ public final class Dates {
         } catch (DateTimeException | NumberFormatException e) {
             // Refused below.
         }
+        String expanded = expanded(text);
+        if (expanded != null) {
+            return parse(expanded, order);
+        }
         throw new Refusal(Refusal.quote(text) + " is not a date");
+    }
+
+    /** A date such as 20240314 or 20240314T1030, from 1900 to 2099, with its punctuation. Null for any other text. */
+    public static @Nullable String expanded(String compact) {
+        Matcher parts = COMPACT.matcher(compact);
+        if (!parts.matches()) {
+            return null;
+        }
+        try {
+            return LocalDate.of(number(parts.group(1)), number(parts.group(2)), number(parts.group(3)))
+                            .atTime(
+                                    number(parts.group(4)),
+                                    number(parts.group(5)),
+                                    number(parts.group(6)),
+                                    1_000_000 * number(parts.group(7)))
+                    + Objects.toString(parts.group(8), "");
+        } catch (DateTimeException e) {
+            return null;
+        }
     }
 
     /** The only order in which this is a date, if the order matters. */

@@ -2,8 +2,10 @@ package dev.dewpoint.text;
 
 import com.fasterxml.jackson.core.io.NumberInput;
 import dev.dewpoint.io.Refusal;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers as people and spreadsheets write them. */
 public final class Numbers {
@@ -30,8 +32,9 @@ public final class Numbers {
                 // Refused below.
             }
         }
-        if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
-            return text.length() == 4 ? 1 : 0;
+        Boolean truth = truth(text);
+        if (truth != null) {
+            return truth ? 1 : 0;
         }
         String bare = bare(text);
         char mark = decimal == UNKNOWN ? decimalShownBy(text) : decimal;
@@ -47,6 +50,15 @@ public final class Numbers {
         double value = Double.parseDouble(
                 bare.replace(mark == ',' ? "." : ",", "").replace(',', '.').replace("%", ""));
         return bare.endsWith("%") ? value / 100 : value;
+    }
+
+    /** Null unless it is a boolean, as any program spells them. */
+    public static @Nullable Boolean truth(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "true", "t", "yes" -> true;
+            case "false", "f", "no" -> false;
+            default -> null;
+        };
     }
 
     public static boolean isNumber(String text) {
@@ -95,7 +107,11 @@ public final class Numbers {
     }
 
     private static String bare(String text) {
-        return DECORATION.matcher(text).replaceAll("").replace('−', '-');
+        String bare = DECORATION.matcher(text).replaceAll("").replace('−', '-');
+        // Accountants put a loss in parentheses, and a dash after the currency for zero.
+        return bare.startsWith("(") && bare.endsWith(")")
+                ? "-" + bare.substring(1, bare.length() - 1)
+                : bare.equals("-") && text.strip().length() > 1 ? "0" : bare;
     }
 
     private static Pattern spelling(String decimal, String group) {

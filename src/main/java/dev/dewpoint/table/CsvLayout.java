@@ -1,0 +1,175 @@
+package dev.dewpoint.table;
+
+import dev.dewpoint.io.Refusal;
+import dev.dewpoint.text.CsvFile;
+import dev.dewpoint.text.CsvRow;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import java.util.regex.Pattern;
+
+/** How a CSV file is laid out: its separator, its columns, and which of its records are rows of the table. */
+final class CsvLayout {
+    private static final String SEPARATORS = ",;\t|";
+
+    /** How far down a header may stand. */
+    private static final int FIRST_RECORDS = 50;
+
+    /** What psql and pg_dump put around rows. */
+    private static final Pattern FRAME = Pattern.compile("\\(\\d+ rows?\\)|-{3,}(\\+-+)++|\\\\\\.");
+
+    private static final Pattern COPY_NULL = Pattern.compile("(?m)(^|\t)\\\\N(\t|$)");
+    private static final Pattern COPY_ESCAPE = Pattern.compile("\\\\[N\\\\btnvfr.]");
+
+    private final char separator;
+    private final long headerLine;
+    private final List<String> header;
+    private final List<String> columns;
+    private final boolean quotesText;
+    private final boolean escapes;
+    private final TotalRows totals;
+    private final List<CsvRow> firstRows;
+
+    private CsvLayout(String text, char separator, CsvRow top, List<String> given) {
+        this.separator = separator;
+        List<CsvRow> records = CsvFile.recordsOf(text, separator, Integer.MAX_VALUE);
+        headerLine = given.isEmpty() || isHeader(top, given) ? top.line() : top.line() - 1;
+        header = headerLine == top.line() ? top.cells() : given;
+        List<CsvRow> rows = records.stream().filter(this::isBelowHeader).toList();
+        quotesText = headerLine == top.line() && top.quoted().cardinality() == top.size();
+        escapes = separator == '\t'
+                && !quotesText
+                && (!given.isEmpty() || COPY_NULL.matcher(text).find())
+                && !COPY_ESCAPE.matcher(text).replaceAll("").contains("\\");
+        columns = given.isEmpty() ? aligned(rows) : given;
+        totals = new TotalRows(rows);
+        firstRows = rows.stream().filter(row -> !totals.mayBeOne(row)).toList();
+    }
+
+    /**
+     * The header is the record with the most of the {@code wanted} names or, if none is wanted, the first full one.
+     * With {@code given} names, the table starts at the first record that is no comment.
+     */
+    static CsvLayout of(String text, Collection<String> wanted, List<String> given) {
+        record Candidate(char separator, CsvRow top, long merit) {}
+        Candidate best = null;
+        // Spaces are too common in text to be taken for the separator without names to go by.
+        for (char separator : (wanted.isEmpty() ? SEPARATORS : SEPARATORS + ' ').toCharArray()) {
+            List<CsvRow> first = CsvFile.recordsOf(text, separator, FIRST_RECORDS);
+            ToLongFunction<CsvRow> merit = !given.isEmpty()
+                    ? row -> row.get(0).matches("#( .*)?")
+                            ? -1
+                            : first.stream()
+                                    .filter(other -> other.size() == given.size())
+                                    .count()
+                    : wanted.isEmpty()
+                            ? row -> fullness(row, first)
+                            : row -> wanted.stream()
+                                    .filter(name -> ColumnNames.has(name, row.cells()))
+                                    .count();
+            for (CsvRow row : first) {
+                long own = merit.applyAsLong(row);
+                best = best == null || own > best.merit() ? new Candidate(separator, row, own) : best;
+            }
+        }
+        if (best == null) {
+            throw new Refusal("is not valid CSV: a quote in its first line is out of place");
+        }
+        return new CsvLayout(text, best.separator(), best.top(), given);
+    }
+
+    char separator() {
+        return separator;
+    }
+
+    List<String> columns() {
+        return columns;
+    }
+
+    List<CsvRow> firstRows() {
+        return firstRows;
+    }
+
+    /** Whether all text is in quotes, as R has it. */
+    boolean quotesText() {
+        return quotesText;
+    }
+
+    /** Whether it has the backslashes of PostgreSQL's text format. */
+    boolean escapes() {
+        return escapes;
+    }
+
+    /** Refuses a row that has too many cells, or too few. */
+    boolean isRow(CsvRow record) {
+        if (!isBelowHeader(record) || totals.isOne(record)) {
+            return false;
+        }
+        int count = record.size();
+        int expected = columns.size();
+        if (count != expected
+                && !isBlank(
+                        count > expected
+                                ? record.cells().subList(expected, count)
+                                : columns.subList(count, expected))) {
+            throw new Refusal("has " + count + " cells, and the header has " + expected);
+        }
+        return true;
+    }
+
+    /** Not a title, a blank row, or the header, which files that were joined repeat. */
+    private boolean isBelowHeader(CsvRow record) {
+        String first = record.get(0);
+        return record.line() > headerLine
+                && !(first.isBlank() && isBlank(record.cells()))
+                && !(record.size() == 1 && FRAME.matcher(first).matches())
+                && !(first.endsWith(header.get(0))
+                        && record.size() == header.size()
+                        && first.replace("\uFEFF", "").equals(header.get(0))
+                        && record.cells().subList(1, record.size()).equals(header.subList(1, record.size())));
+    }
+
+    /** NumPy starts a header with #, and R's write.table has no heading for the names of its rows. */
+    private List<String> aligned(List<CsvRow> rows) {
+        List<String> names = new ArrayList<>(header);
+        if (separator == ' '
+                && names.size() > 1
+                && names.get(0).equals("#")
+                && rows.stream().allMatch(row -> row.size() < header.size())) {
+            names.remove(0);
+        } else if (!rows.isEmpty()
+                && rows.stream().allMatch(row -> row.size() == header.size() + 1)
+                && rows.stream().anyMatch(row -> !row.get(header.size()).isBlank())
+                && quotesText
+                && rows.stream().allMatch(row -> row.quoted().get(0))) {
+            names.add(0, "");
+        }
+        return names;
+    }
+
+    private static boolean isHeader(CsvRow record, List<String> given) {
+        return record.size() == given.size()
+                && 2
+                                * given.stream()
+                                        .filter(name -> ColumnNames.has(name, record.cells()))
+                                        .count()
+                        > given.size();
+    }
+
+    private static boolean isBlank(List<String> cells) {
+        for (String cell : cells) {
+            if (!cell.isBlank()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** A header has few blanks, and as many cells as the records around it. */
+    private static long fullness(CsvRow record, List<CsvRow> all) {
+        long alike = all.stream().filter(other -> other.size() == record.size()).count();
+        long named = record.cells().stream().filter(cell -> !cell.isBlank()).count();
+        return 2 * named > record.size() ? alike * record.size() : 0;
+    }
+}
