@@ -3,4 +3,8 @@ rule_files: [alerts.yml]
 scrape_configs:
   - job_name: dewpoint
     static_configs:
-      - targets: ["dewpoint:8080", "trainer:8080"]
+      - targets: ["dewpoint:8080"]
+  # A job of its own, or it would pass for the service while that is down.
+  - job_name: dewpoint-trainer
+    static_configs:
+      - targets: ["trainer:8080"]

@@ -3,9 +3,11 @@
 import contextlib
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
+import textwrap
 import time
 import urllib.error
 import urllib.parse
@@ -68,8 +70,58 @@ def eventually(check, seconds=120):
 
 
 @needs("promtool")
-def test_every_alert_fires():
+def test_every_alert_of_a_running_service_fires():
     run("promtool", "test", "rules", ROOT / "deploy/alerts_test.yml")
+
+
+def check_outages(folder, rules, own, other):
+    """`own` has the labels of the service's targets, and `other` those of a target that stays up beside them."""
+
+    def up(labels, values):
+        return {"series": "up{" + ",".join(f'{k}="{v}"' for k, v in labels.items()) + "}", "values": values}
+
+    def case(instances, fires):
+        alert = {
+            "exp_labels": own | {"severity": "critical"},
+            "exp_annotations": {"summary": f"No instance of the service {own['job']} answers."},
+        }
+        series = [up(own | {"instance": at}, values) for at, values in enumerate(instances)]
+        return {
+            "interval": "1m",
+            "input_series": [*series, up(other, "1x20")],
+            "alert_rule_test": [{"eval_time": "10m", "alertname": "DewpointDown", "exp_alerts": [alert] * fires}],
+        }
+
+    cases = [
+        case(["1x5 0x15", "0x20"], fires=True),
+        case(["1x5 stale"], fires=True),
+        case([], fires=True),
+        # Down and then gone is one outage.
+        case(["1x5 0x3 stale"], fires=True),
+        case(["1x20", "0x20"], fires=False),
+        case(["1x8 0 0 1x9"], fires=False),
+    ]
+    (folder / "rules.yml").write_text(rules)
+    (folder / "test.yml").write_text(json.dumps({"rule_files": ["rules.yml"], "tests": cases}))
+    run("promtool", "test", "rules", folder / "test.yml")
+
+
+@needs("promtool")
+def test_an_outage_under_compose_fires_an_alert(tmp_path):
+    scrapes = (ROOT / "deploy/prometheus.yml").read_text()
+    jobs = {
+        host: job for job, host in re.findall(r'job_name: (\S+)\s+static_configs:\s+- targets: \["(\w+):\d+"]', scrapes)
+    }
+    rules = (ROOT / "helm/files/alerts.yml").read_text()
+    check_outages(tmp_path, rules, {"job": jobs["dewpoint"]}, {"job": jobs["trainer"]})
+
+
+@needs("promtool", "helm")
+def test_an_outage_of_one_release_of_the_chart_fires_an_alert(tmp_path):
+    options = ["--namespace=live", "--set=monitoring.rules=true", "--show-only=templates/monitoring.yaml"]
+    rules = textwrap.dedent(run("helm", "template", "shop", ROOT / "helm", *options).split("\nspec:\n")[1])
+    own = {"job": "shop-dewpoint", "namespace": "live"}
+    check_outages(tmp_path, rules, own, own | {"namespace": "staging"})
 
 
 @needs("prometheus")
@@ -212,4 +264,6 @@ def test_the_archive_runs_outside_the_checkout(tmp_path):
     assert dewpoint("--version").startswith("dewpoint 0.")
     assert "true ratio" in dewpoint("condense", "topology/shop.jsonl", "--config=topology/shop.yaml", "--out=out")
     assert "epoch" in dewpoint("demo", "--seconds=1", "--kafka-port=0", "--http-port=0")
+    quiet = subprocess.run(["./dewpoint", "--version"], cwd=tmp_path, capture_output=True, text=True)
+    assert quiet.stderr == ""
     assert "--caught-up" in dewpoint("completion")

@@ -40,5 +40,7 @@ affinity: {}
 monitoring:
   serviceMonitor: false
   rules: false
+  # The scrape job whose silence is an outage, where that is not the ServiceMonitor's.
+  job: ""
   dashboard: false
   labels: {}

@@ -2,6 +2,13 @@
 groups:
   - name: dewpoint
     rules:
+      - alert: DewpointDown
+        # No instance answers, or none is left to ask. The chart puts its own job and namespace in the selector.
+        expr: max by (job, namespace) (up{job="dewpoint"}) == 0 or absent(up{job="dewpoint"})
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: No instance of the service {{ $labels.job }} answers.
       - alert: DewpointSnapshotStale
         # An idle service publishes nothing, so age counts only while events wait.
         expr: min by (graph) (dewpoint_snapshot_age_seconds) > 600 and max by (graph) (dewpoint_lag_events) > 0

@@ -18,7 +18,9 @@ kind: PrometheusRule
 metadata:
   {{- include "dewpoint.monitored" . | nindent 2 }}
 spec:
-  {{- .Files.Get "files/alerts.yml" | nindent 2 }}
+  {{- /* The Operator names a job after its Service. */}}
+  {{- $own := printf "job=%q, namespace=%q" (default (include "dewpoint.name" .) .Values.monitoring.job) .Release.Namespace }}
+  {{- .Files.Get "files/alerts.yml" | replace `job="dewpoint"` $own | nindent 2 }}
 {{- end }}
 {{- if .Values.monitoring.dashboard }}
 ---
