@@ -1,11 +1,13 @@
 import os
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import LAUNCHER, events
+from conftest import LAUNCHER, Service, events
 
 import dewpoint
 from dewpoint import stream
@@ -89,8 +91,28 @@ def test_the_example_predicts_for_real_ids(service):
     assert "ítem 7: green\n  ítem 11: blue" in printed
 
 
-def test_waiting_is_bounded(bootstrap, monkeypatch):
+def test_a_service_that_is_only_just_starting_is_waited_for(bootstrap, tmp_path, monkeypatch, caplog):
+    late = Service("late", tmp_path, bootstrap)
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(next, dewpoint.follow("late", bootstrap))
+        while "no topic late.snapshots yet" not in caplog.text and not first.done():
+            time.sleep(0.05)
+        late.start()
+        try:
+            assert first.result(60).epoch == 1
+        finally:
+            late.stop()
+
+    monkeypatch.setattr(stream, "TOPIC_PATIENCE_SECONDS", 0.5)
+    with pytest.raises(dewpoint.NoTopicError, match=r"has no topic lat\.snapshots.*the services there are: .*late"):
+        next(dewpoint.follow("lat", bootstrap))
+    following = dewpoint.follow("late", bootstrap, timeout=3)
     with pytest.raises(TimeoutError, match="is the service running"):
+        list(following)
+
+
+def test_waiting_is_bounded(bootstrap, monkeypatch):
+    with pytest.raises(TimeoutError, match=r"has no topic nobody\.snapshots"):
         next(dewpoint.follow("nobody", bootstrap, timeout=1))
     monkeypatch.setattr(stream, "BROKER_PATIENCE_SECONDS", 1)
     with pytest.raises(ConnectionError):

@@ -3,6 +3,6 @@
 from dewpoint.files import load
 from dewpoint.graph import Graph, Members, Relation
 from dewpoint.pyg import Draw, from_pyg
-from dewpoint.stream import follow
+from dewpoint.stream import NoTopicError, follow
 
-__all__ = ["Draw", "Graph", "Members", "Relation", "follow", "from_pyg", "load"]
+__all__ = ["Draw", "Graph", "Members", "NoTopicError", "Relation", "follow", "from_pyg", "load"]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import math
 import time
 from collections.abc import Generator, Mapping
@@ -14,7 +15,11 @@ from dewpoint.epochs import Assembler, Epoch
 from dewpoint.graph import Graph
 from dewpoint.replica import Replica
 
+_LOG = logging.getLogger(__name__)
+
 BROKER_PATIENCE_SECONDS = 30.0
+# A service that is only just starting has yet to create its topics.
+TOPIC_PATIENCE_SECONDS = 30.0
 POLL_SECONDS = 0.05
 
 DEFAULTS = {"bootstrap.servers": "127.0.0.1:9092", "group.id": "dewpoint-reader", "fetch.wait.max.ms": 100}
@@ -29,6 +34,10 @@ REQUIRED = {
 }
 
 
+class NoTopicError(TimeoutError):
+    """The topic did not appear in time: the name is wrong, or its service has never run on this broker."""
+
+
 def follow(
     name: str,
     bootstrap: str | None = None,
@@ -41,7 +50,8 @@ def follow(
 
     `kafka` takes librdkafka's settings, such as `security.protocol` and `sasl.password`. `members` needs a service
     with `publish.members`. Raises TimeoutError after `timeout` seconds without a new snapshot, and ConnectionError
-    where the broker does not answer or refuses the credentials.
+    where the broker does not answer or refuses the credentials. Where `name` has no topic, it waits for a service
+    that is starting: until the timeout or, without one, for 30 seconds. Then it raises NoTopicError.
     """
     settings = DEFAULTS | dict(kafka or {}) | REQUIRED | ({"bootstrap.servers": bootstrap} if bootstrap else {})
     snapshots, memberships = f"{name}.snapshots", f"{name}.members"
@@ -108,12 +118,28 @@ class _Topics:
         return epochs
 
     def _open(self, topic: str, deadline: float) -> None:
+        give_up = None if math.isinf(deadline) else deadline
         while topic not in self._assemblers:
             if self._exists(topic):
                 self._assemblers[topic], self._waiting[topic], self._reached[topic] = Assembler(), [], 0
                 self._consumer.incremental_assign([TopicPartition(topic, 0, OFFSET_BEGINNING)])
+            elif give_up is None:
+                # Counted from the broker's first answer, as that may be starting too.
+                give_up = time.monotonic() + TOPIC_PATIENCE_SECONDS
+                _LOG.warning("There is no topic %s yet; waiting for its service to start", topic)
+            elif time.monotonic() > give_up:
+                raise NoTopicError(self._describe_missing(topic))
             else:
-                self._poll(topic, deadline)
+                self._poll(topic, math.inf)
+
+    def _describe_missing(self, topic: str) -> str:
+        topics = self._consumer.list_topics(timeout=BROKER_PATIENCE_SECONDS).topics
+        names = sorted(found.removesuffix(".snapshots") for found in topics if found.endswith(".snapshots"))
+        known = f"; the services there are: {', '.join(names[:12])}" if names else ""
+        return (
+            f"the broker at {self._bootstrap} has no topic {topic}; "
+            f"use the name in the service's config, and start the service with dewpoint run{known}"
+        )
 
     def _exists(self, topic: str) -> bool:
         give_up = time.monotonic() + BROKER_PATIENCE_SECONDS
