@@ -8,8 +8,7 @@ FROM eclipse-temurin:17-jdk
 COPY --from=build /opt/dewpoint /opt/dewpoint
 # The first command archives the classes that later ones start from.
 RUN /opt/dewpoint/dewpoint --version && useradd --uid 10001 --no-log-init --home-dir /tmp dewpoint && install -d -o 10001 /data
-# One fixed name for RocksDB's library, so that crashes leave no copies behind.
-ENV PATH=/opt/dewpoint:$PATH ROCKSDB_SHAREDLIB_DIR=/tmp
+ENV PATH=/opt/dewpoint:$PATH
 USER 10001
 WORKDIR /data
 EXPOSE 8080

@@ -25,6 +25,7 @@ final class BrokerCommand extends BaseCommand {
     @Override
     void run() throws IOException {
         CompletableFuture<Boolean> stop = Lifetime.stopRequest();
+        Deployment.useFolder(folder);
         try (EmbeddedBroker broker = new EmbeddedBroker(folder.resolve(Deployment.BROKER_FOLDER), port)) {
             out().println("Kafka is at " + broker.bootstrap());
             stop.join();

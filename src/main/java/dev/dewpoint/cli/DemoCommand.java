@@ -7,6 +7,7 @@ import dev.dewpoint.demo.Feed;
 import dev.dewpoint.graph.Schema;
 import dev.dewpoint.input.EventWriter;
 import dev.dewpoint.io.ConfigRefusal;
+import dev.dewpoint.io.TempFolders;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.EventSender;
 import dev.dewpoint.kafka.SnapshotReader;
@@ -79,7 +80,9 @@ final class DemoCommand extends BaseCommand {
             }
             return;
         }
-        Path folder = Files.createTempDirectory("dewpoint-demo");
+        Path folder = Files.createTempDirectory(TempFolders.forFiles(), "dewpoint-demo");
+        // In a hook too, as a fault of the disk ends the process from another thread.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> discard(folder)));
         err().println("Starting Kafka and the service");
         try (Deployment deployment = new Deployment(
                         config,
@@ -92,7 +95,15 @@ final class DemoCommand extends BaseCommand {
             out().println(deployment.describe());
             show(deployment.cluster(), deployment.until(stop));
         } finally {
+            discard(folder);
+        }
+    }
+
+    private void discard(Path folder) {
+        try {
             Utils.delete(folder.toFile());
+        } catch (IOException e) {
+            err().println("Could not remove " + folder);
         }
     }
 

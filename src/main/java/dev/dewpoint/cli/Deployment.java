@@ -1,6 +1,7 @@
 package dev.dewpoint.cli;
 
 import dev.dewpoint.config.Config;
+import dev.dewpoint.io.TempFolders;
 import dev.dewpoint.io.Timings;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.EmbeddedBroker;
@@ -12,6 +13,7 @@ import dev.dewpoint.observe.WebServer;
 import dev.dewpoint.streams.Service;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -38,6 +40,8 @@ final class Deployment implements Closeable {
             WebServer.Place http,
             boolean acceptMissing)
             throws IOException {
+        useFolder(folder);
+        NativeCode.loadRocksDb(folder);
         try {
             WebServer status = own(new WebServer(http));
             String broker = bootstrap.isPresent()
@@ -63,6 +67,13 @@ final class Deployment implements Closeable {
             close();
             throw e;
         }
+    }
+
+    /** Creates the data folder, which also stands in for a temp folder that will not do. */
+    static void useFolder(Path folder) throws IOException {
+        DiskWatch.writingTo(folder);
+        Files.createDirectories(folder);
+        NativeCode.chooseFolder(TempFolders.SYSTEM, folder);
     }
 
     Cluster cluster() {

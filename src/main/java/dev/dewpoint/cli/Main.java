@@ -6,13 +6,15 @@ import dev.dewpoint.io.ConfigRefusal;
 import dev.dewpoint.io.HeapWatch;
 import dev.dewpoint.io.MemoryLimits;
 import dev.dewpoint.io.Refusal;
+import dev.dewpoint.io.TempFolders;
 import dev.dewpoint.io.Version;
+import dev.dewpoint.math.VectorModule;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -50,10 +52,21 @@ public final class Main {
             err.println(outgrown);
             Runtime.getRuntime().halt(FAILED);
         };
+        prepare(err);
         if (args.length > 0 && Set.of("run", "demo", "broker").contains(args[0])) {
             HeapWatch.start(giveUp);
         }
-        System.exit(execute(args, new PrintWriter(System.out, true, UTF_8), err));
+        System.exit(execute(args, new PrintWriter(new StandardOutput(), true, UTF_8), err));
+    }
+
+    /** Sets up what the whole process shares. */
+    static void prepare(PrintWriter err) {
+        DiskWatch.start(fault -> {
+            err.println("dewpoint: " + fault.getMessage());
+            System.exit(FAILED);
+        });
+        VectorModule.load();
+        NativeCode.chooseFolder();
     }
 
     /** Describing a command takes time, so only the {@code wanted} one is described, if there is such a one. */
@@ -89,19 +102,21 @@ public final class Main {
         line.setExecutionExceptionHandler((failure, command, parsed) -> report(failure, err));
         try {
             return line.execute(args);
-        } catch (OutOfMemoryError e) {
+        } catch (Error e) {
             return report(e, err);
         }
     }
 
     private static int report(Throwable failure, PrintWriter err) {
+        DiskWatch.hear(List.of(failure));
         String plain = null;
+        Refusal fault = DiskWatch.faultBehind(failure);
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof Refusal) {
                 err.println("dewpoint: " + cause.getMessage());
                 return cause instanceof ConfigRefusal ? BAD_USAGE : FAILED;
             }
-            plain = explain(cause);
+            plain = fault != null ? fault.getMessage() : explain(cause);
         }
         if (plain == null) {
             failure.printStackTrace(err);
@@ -116,13 +131,17 @@ public final class Main {
         if (cause instanceof OutOfMemoryError) {
             return MemoryLimits.outgrown("the graph").getMessage();
         }
+        if (cause instanceof UnsatisfiedLinkError) {
+            String reason =
+                    String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
+            return TempFolders.unfitForCode(TempFolders.SYSTEM, "native code (" + reason + ")")
+                    .getMessage();
+        }
         if (cause instanceof FileSystemException fault && fault.getReason() == null) {
             return fault.getFile()
                     + (cause instanceof NoSuchFileException
                             ? ": no such file or folder"
-                            : cause instanceof AccessDeniedException
-                                    ? ": permission denied"
-                                    : ": is in the way, and is not a folder");
+                            : ": is in the way, and is not a folder");
         }
         return cause instanceof IOException || cause instanceof KafkaException ? cause.getMessage() : null;
     }

@@ -6,6 +6,7 @@ import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.demo.EvolvingGraph;
 import dev.dewpoint.input.EventWriter;
+import dev.dewpoint.io.TempFolders;
 import dev.dewpoint.io.Tree;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -21,6 +22,7 @@ public final class Rehearsal {
 
     /** The argument is {@code files} or {@code kafka}. */
     public static void main(String[] args) throws IOException {
+        Main.prepare(new PrintWriter(System.err, true, UTF_8));
         if (args[0].equals("kafka")) {
             run("demo", "--seconds", 0, "--kafka-port", 0, "--http-port", 0);
             ConfigSource.ofText("rehearsal", "nodes: {paper: {features: 1}}").set("publish", "{}");
@@ -42,13 +44,13 @@ public final class Rehearsal {
     }
 
     private static Path temporaryFile() throws IOException {
-        Path file = Files.createTempFile("dewpoint", null);
+        Path file = Files.createTempFile(TempFolders.forFiles(), "dewpoint", null);
         file.toFile().deleteOnExit();
         return file;
     }
 
     private static void run(Object... args) {
-        PrintWriter out = new PrintWriter(System.out, true, UTF_8);
+        PrintWriter out = new PrintWriter(new StandardOutput(), true, UTF_8);
         if (Main.execute(Arrays.stream(args).map(Object::toString).toArray(String[]::new), out, out) != 0) {
             System.exit(1);
         }

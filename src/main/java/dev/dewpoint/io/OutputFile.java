@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.Files;
@@ -24,11 +25,15 @@ public final class OutputFile implements Closeable {
             throw new Refusal(target + ": is a folder or a device, not a file");
         }
         Path folder = requireNonNull(this.target.toAbsolutePath().getParent());
-        if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
-            throw new Refusal(target + ": its folder does not exist, or cannot be written to");
+        if (!Files.isDirectory(folder)) {
+            throw new Refusal(target + ": its folder does not exist; create it, or name another place");
         }
         partial = folder.resolve(".dewpoint-" + Long.toHexString(new SplittableRandom().nextLong()) + ".partial");
-        channel = FileChannel.open(partial, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+        try {
+            channel = FileChannel.open(partial, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+        } catch (IOException e) {
+            throw refusal(e);
+        }
         partial.toFile().deleteOnExit();
     }
 
@@ -44,13 +49,42 @@ public final class OutputFile implements Closeable {
     }
 
     public WritableByteChannel channel() {
-        return channel;
+        return new WritableByteChannel() {
+            @Override
+            public int write(ByteBuffer bytes) {
+                try {
+                    return channel.write(bytes);
+                } catch (IOException e) {
+                    throw refusal(e);
+                }
+            }
+
+            @Override
+            public boolean isOpen() {
+                return channel.isOpen();
+            }
+
+            @Override
+            public void close() throws IOException {
+                channel.close();
+            }
+        };
     }
 
     public void commit() throws IOException {
-        channel.force(false);
-        channel.close();
-        Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+        try {
+            channel.force(false);
+            channel.close();
+            Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw refusal(e);
+        }
+    }
+
+    /** Under the name that the user gave, not that of the partial file. */
+    private Refusal refusal(IOException failure) {
+        DiskFault fault = DiskFault.of(failure);
+        return fault != null ? fault.at(target) : new Refusal(target + ": cannot be written: " + failure.getMessage());
     }
 
     @Override

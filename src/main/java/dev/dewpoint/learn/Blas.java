@@ -1,6 +1,8 @@
 package dev.dewpoint.learn;
 
 import dev.dewpoint.io.MemoryLimits;
+import dev.dewpoint.io.TempFolders;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -13,10 +15,23 @@ import org.nd4j.linalg.factory.Nd4j;
 
 /** Matrix products on ND4J. Owns the native memory of one model, which it frees on closing. */
 final class Blas implements AutoCloseable {
+    private static final String CACHE_SETTING = "org.bytedeco.javacpp.cachedir";
+
     static {
         // JavaCPP's guard counts the whole process, heap included, against the heap's limit. This class counts instead.
         System.setProperty("org.bytedeco.javacpp.maxbytes", "0");
         System.setProperty("org.bytedeco.javacpp.maxphysicalbytes", "0");
+        // JavaCPP would keep ND4J's libraries in the home folder even where they cannot be run from there.
+        Path usual = Path.of(System.getProperty("user.home"), ".javacpp", "cache");
+        TempFolders.forCode(usual)
+                .map(folder ->
+                        folder.equals(usual) ? usual : folder.resolve(".javacpp-" + System.getProperty("user.name")))
+                .ifPresent(folder -> System.getProperties().putIfAbsent(CACHE_SETTING, folder.toString()));
+        try {
+            Nd4j.getBackend();
+        } catch (LinkageError e) {
+            throw TempFolders.unfitForCode(Path.of(System.getProperty(CACHE_SETTING, usual.toString())), "ND4J");
+        }
     }
 
     /** Of all models together. */

@@ -6,17 +6,20 @@ import dev.dewpoint.config.Method;
 import dev.dewpoint.epoch.Condenser;
 import dev.dewpoint.graph.Metapaths;
 import dev.dewpoint.graph.WholeGraph;
+import dev.dewpoint.io.DiskFault;
 import dev.dewpoint.io.Progress;
 import dev.dewpoint.shard.Peers;
 import dev.dewpoint.snapshot.Members;
 import dev.dewpoint.snapshot.Snapshot;
 import dev.dewpoint.snapshot.SnapshotFile;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One way to make a snapshot file of a whole graph, for {@link Evaluation} to train on. */
@@ -62,6 +65,8 @@ public record Contender(
                         }
                     },
                     channel);
+        } catch (UncheckedIOException e) {
+            throw Objects.requireNonNullElse(DiskFault.behind(e, file), e);
         }
     }
 }
