@@ -111,6 +111,13 @@ final class CondenseCommand extends BaseCommand {
         input.readBatches(config, condenser::apply, badLines, progress);
         Timings.ended("read");
         Snapshot snapshot = condenser.condenseAlone(badLines.skipped(), progress);
+        if (graph == null) {
+            DanglingEdges.report(
+                    condenser.dangling(),
+                    config.schema(),
+                    input.isTable(!config.tables().isEmpty()),
+                    err());
+        }
         output.write(snapshot, () -> new Members(condenser.members(true)), tensors -> {});
         return snapshot;
     }

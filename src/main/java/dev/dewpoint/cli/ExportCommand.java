@@ -16,12 +16,14 @@ import dev.dewpoint.kafka.InputGuard;
 import dev.dewpoint.kafka.LiveGraph;
 import dev.dewpoint.snapshot.Header;
 import dev.dewpoint.snapshot.Offsets;
+import dev.dewpoint.snapshot.Reading;
 import dev.dewpoint.snapshot.SnapshotFile;
 import dev.dewpoint.snapshot.WholeGraphFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -68,12 +70,7 @@ final class ExportCommand extends BaseCommand {
     @Mixin
     private BadLines badLines = new BadLines();
 
-    private record Export(
-            Config config,
-            NamedGraph graph,
-            Offsets offsets,
-            long rejected,
-            @Nullable Long watermark) {}
+    private record Export(Config config, NamedGraph graph, Reading reading) {}
 
     @Override
     void run() throws IOException {
@@ -110,12 +107,9 @@ final class ExportCommand extends BaseCommand {
                 throw new Refusal("the topic " + cluster.topics().events() + " does not exist");
             }
             LiveGraph live = new LiveGraph(cluster, acceptMissing);
-            return new Export(
-                    config,
-                    at == null ? live.upTo(until, progress) : live.asOf(at, progress),
-                    until,
-                    live.rejected(),
-                    at == null ? live.watermark() : at.watermark());
+            NamedGraph graph = at == null ? live.upTo(until, progress) : live.asOf(at, progress);
+            DanglingEdges.report(live.dangling(), config.schema(), false, err());
+            return new Export(config, graph, live.reading());
         }
     }
 
@@ -123,12 +117,22 @@ final class ExportCommand extends BaseCommand {
         if (input.carriesSchema()) {
             WholeGraph graph =
                     input.readGraph(carried -> source.resolve(carried).schema(), progress);
-            return new Export(source.resolve(graph.schema()), NamedGraph.of(graph), Offsets.NONE, 0, null);
+            return new Export(
+                    source.resolve(graph.schema()),
+                    NamedGraph.of(graph),
+                    new Reading(Offsets.NONE, 0, Map.of(), List.of()));
         }
         Config config = source.resolve();
         GraphBuilder builder = new GraphBuilder(config);
         input.readBatches(config, builder::apply, badLines, progress);
-        return new Export(config, builder.build(null), Offsets.NONE, badLines.skipped(), builder.watermark());
+        NamedGraph graph = builder.build();
+        DanglingEdges.report(
+                builder.dangling(),
+                config.schema(),
+                input.isTable(!config.tables().isEmpty()),
+                err());
+        return new Export(
+                config, graph, new Reading(Offsets.NONE, badLines.skipped(), builder.watermarks(), List.of()));
     }
 
     private void write(Export export) throws IOException {
@@ -138,15 +142,7 @@ final class ExportCommand extends BaseCommand {
                 .typeNames()
                 .forEach(name -> nodes.put(
                         name, (long) graph.features().get(nodes.size()).count()));
-        Header header = new Header(
-                Version.CURRENT,
-                export.config().settings(),
-                "",
-                0,
-                export.rejected(),
-                export.offsets(),
-                nodes,
-                export.watermark());
+        Header header = new Header(Version.CURRENT, export.config().settings(), "", 0, export.reading(), nodes);
         if (idsFile != null) {
             OutputFile.write(idsFile, channel -> WholeGraphFile.writeIds(export.graph(), channel));
         }
@@ -158,6 +154,6 @@ final class ExportCommand extends BaseCommand {
                         graph.edges().stream()
                                 .mapToLong(edges -> edges.src().length)
                                 .sum(),
-                        export.rejected());
+                        export.reading().rejected());
     }
 }

@@ -13,11 +13,15 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The INPUT and config of a command that works on files alone. */
 final class InputOptions {
+    @CommandLine.Spec(CommandLine.Spec.Target.MIXEE)
+    private CommandLine.Model.CommandSpec command;
+
     @Parameters(paramLabel = "INPUT", description = BaseCommand.INPUT)
     private String name;
 
@@ -66,7 +70,12 @@ final class InputOptions {
         Config config = configForEvents(source);
         GraphBuilder builder = new GraphBuilder(config);
         input.readBatches(config, builder::apply, badLines, progress);
-        WholeGraph graph = builder.build(null).graph();
+        WholeGraph graph = builder.build().graph();
+        DanglingEdges.report(
+                builder.dangling(),
+                config.schema(),
+                input.isTable(!config.tables().isEmpty()),
+                command.commandLine().getErr());
         return new Loaded(graph, config.withSchema(graph.schema()));
     }
 }

@@ -50,7 +50,7 @@ final class LiveEvaluation implements AutoCloseable {
         }
         Offsets offsets = snapshot.header().offsets();
         // After a reset, snapshots start from the beginning of the input again.
-        graph = offsets.covers(graph.offsets()) ? graph : new LiveGraph(cluster, false);
+        graph = offsets.covers(graph.reading().offsets()) ? graph : new LiveGraph(cluster, false);
         Retrainer.Scores scores = retrainer.score(
                 snapshot, graph.asOf(snapshot.header(), Progress.NONE).graph());
         if (scores == null) {

@@ -7,19 +7,26 @@ import dev.dewpoint.embed.Embedding;
 import dev.dewpoint.embed.Shifts;
 import dev.dewpoint.graph.WholeGraph;
 import dev.dewpoint.io.Progress;
+import dev.dewpoint.io.Refusal;
 import dev.dewpoint.io.Timings;
 import dev.dewpoint.io.Version;
 import dev.dewpoint.math.Sketch;
-import dev.dewpoint.shard.HiddenEdges;
+import dev.dewpoint.shard.Cut;
+import dev.dewpoint.shard.EventBatch;
 import dev.dewpoint.shard.Intake;
 import dev.dewpoint.shard.LocalGraph;
+import dev.dewpoint.shard.Mail;
+import dev.dewpoint.shard.Merger;
 import dev.dewpoint.shard.Mirrors;
 import dev.dewpoint.shard.Peers;
+import dev.dewpoint.shard.Presence;
+import dev.dewpoint.snapshot.Addition;
 import dev.dewpoint.snapshot.Figure;
 import dev.dewpoint.snapshot.Figures;
 import dev.dewpoint.snapshot.Header;
 import dev.dewpoint.snapshot.Offsets;
 import dev.dewpoint.snapshot.Part;
+import dev.dewpoint.snapshot.Reading;
 import dev.dewpoint.snapshot.Snapshot;
 import dev.dewpoint.store.Checkpoints;
 import dev.dewpoint.store.Store;
@@ -35,6 +42,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -46,6 +54,11 @@ public final class Condenser {
     private static final String TASK = "Condensing";
     private static final int STEPS = 4;
 
+    /** A graph is copied into less room once it has shrunk to this share, unless it never took much. */
+    private static final double SHRUNK_SHARE = 0.25;
+
+    private static final long SMALL_WEIGHT = 2_000;
+
     private final Config config;
     private final LocalGraph graph;
     private final Intake intake;
@@ -56,22 +69,33 @@ public final class Condenser {
     private final RowPublisher rowPublisher;
     private final EdgePublisher edgePublisher;
     private final MemberPublisher memberPublisher;
-    private final HiddenEdges hiddenEdges;
+    private final Presence presence;
     private Figures work = new Figures();
 
     /** The rows that this shard summarises, as readers have them. */
     private final Snapshot published;
 
+    /** For files, whose rows no ledger rejects. */
     public Condenser(Config config, Peers peers) {
+        this(config, peers, rejection -> {
+            throw new Refusal(rejection.reason());
+        });
+    }
+
+    Condenser(Config config, Peers peers, Consumer<Intake.Rejection> rejections) {
+        this(config, new LocalGraph(config.schema(), peers), graph -> new Intake(graph, config, rejections));
+    }
+
+    private Condenser(Config config, LocalGraph graph, Function<LocalGraph, Intake> intakeOf) {
         this.config = config;
-        graph = new LocalGraph(config.schema(), peers);
-        intake = new Intake(graph, config, label -> {});
+        this.graph = graph;
+        intake = intakeOf.apply(graph);
         mirrors = new Mirrors(graph);
         embedder = new Embedder(graph, mirrors, config.condense());
         clusterer = new Clusterer(graph, mirrors, embedder, config.condense());
         counts = new EdgeCounts(graph, clusterer);
         rowPublisher = new RowPublisher(graph, clusterer, config.classOrder());
-        hiddenEdges = new HiddenEdges(graph, mirrors);
+        presence = new Presence(graph, mirrors);
         edgePublisher = new EdgePublisher(graph, clusterer, counts, config.condense());
         published = new Snapshot(config.schema());
         memberPublisher = new MemberPublisher(graph, clusterer);
@@ -80,6 +104,33 @@ public final class Condenser {
     /** Takes one batch of {@link EventBatch}. */
     public void apply(byte[] batch) {
         intake.apply(batch);
+    }
+
+    void apply(Merger merger, Cut cut) {
+        merger.apply(cut, intake);
+    }
+
+    /** About how many nodes, edges and labels this shard holds. */
+    long weight() {
+        return graph.weight();
+    }
+
+    /** Whether most of the room that the shards have made stands empty. All shards must call it. */
+    boolean hasShrunk() {
+        long[] weights = Mail.sum(graph.peers(), graph.weight(), graph.peakWeight());
+        return weights[1] > SMALL_WEIGHT && weights[0] < SHRUNK_SHARE * weights[1];
+    }
+
+    /** One that goes on with the same graph in less room, and clusters it anew. All shards must call it. */
+    Condenser compacted(Checkpoints checkpoints) {
+        Condenser copy = new Condenser(config, intake.compact(), unused -> intake);
+        checkpoints.follow(copy.primaryTables());
+        checkpoints.follow(copy.derivedTables());
+        return copy;
+    }
+
+    public List<Presence.Dangling> dangling() {
+        return presence.dangling();
     }
 
     /** Takes a whole graph instead of events. */
@@ -110,24 +161,35 @@ public final class Condenser {
     /** Fills this and the caller's own {@code extra} tables as of {@code epoch}. */
     Checkpoints restore(Store store, long epoch, Map<String, Table> extra) {
         Map<String, Table> tables = new LinkedHashMap<>(extra);
-        graph.addTables(tables);
-        intake.addTables(tables);
-        Map<String, Table> derived = new LinkedHashMap<>();
-        embedder.addTables(derived);
-        clusterer.addTables(derived);
-        counts.addTables(derived);
-        Checkpoints checkpoints = new Checkpoints(store, tables, derived, config.revision(), epoch);
+        tables.putAll(primaryTables());
+        Checkpoints checkpoints = new Checkpoints(store, tables, derivedTables(), config.revision(), epoch);
         graph.restored(checkpoints.isRederived());
+        intake.restored();
         clusterer.restored();
         return checkpoints;
+    }
+
+    private Map<String, Table> primaryTables() {
+        Map<String, Table> tables = new LinkedHashMap<>();
+        graph.addTables(tables);
+        intake.addTables(tables);
+        return tables;
+    }
+
+    private Map<String, Table> derivedTables() {
+        Map<String, Table> tables = new LinkedHashMap<>();
+        embedder.addTables(tables);
+        clusterer.addTables(tables);
+        counts.addTables(tables);
+        return tables;
     }
 
     /** Brings embeddings, clusters and counts up to date with the events applied so far. */
     void round(Progress progress) {
         progress.report(TASK, 0, STEPS);
-        intake.finish(null);
+        intake.finish();
         mirrors.subscribe();
-        hiddenEdges.follow();
+        presence.follow();
         Timings.ended("settle");
         List<Shifts> shifts = embedder.refresh();
         Timings.ended("embed");
@@ -176,7 +238,7 @@ public final class Condenser {
 
     /** Frees the slots of nodes that are gone. Their ids are needed until their members have been published. */
     void releaseUnused() {
-        graph.releaseUnused((type, slot) -> {
+        intake.releaseUnused((type, slot) -> {
             embedder.forget(type, slot);
             clusterer.forget(type, slot);
         });
@@ -190,19 +252,25 @@ public final class Condenser {
             figures.add(
                     Figure.HIDDEN_EDGES,
                     config.schema().relations().get(relation).name(),
-                    (double) hiddenEdges.count(relation));
+                    (double) presence.hiddenEdges(relation));
         }
+        figures.add(intake.counts());
         Overview.add(published, config.classOrder(), graph.peers(), figures);
         return figures;
     }
 
-    Header header(String lineage, long epoch, long rejected, Offsets offsets) {
+    Header header(String lineage, long epoch, long rejected, Offsets offsets, List<Addition> additions) {
         Map<String, Long> nodes = new LinkedHashMap<>();
         for (int type = 0; type < graph.typeCount(); type++) {
             nodes.put(config.schema().type(type).name(), clusterer.population(type));
         }
         return new Header(
-                Version.CURRENT, config.settings(), lineage, epoch, rejected, offsets, nodes, intake.watermark());
+                Version.CURRENT,
+                config.settings(),
+                lineage,
+                epoch,
+                new Reading(offsets, rejected, intake.watermarks(), additions),
+                nodes);
     }
 
     private void noteWork(List<Shifts> shifts, int[] fittedCells) {
@@ -218,7 +286,7 @@ public final class Condenser {
 
     private Snapshot snapshot(long rejected) {
         summarise();
-        published.setHeader(header("", 1, rejected, Offsets.NONE));
+        published.setHeader(header("", 1, rejected, Offsets.NONE, List.of()));
         return published;
     }
 }

@@ -6,13 +6,16 @@ import dev.dewpoint.io.Refusal;
 import dev.dewpoint.io.Timings;
 import dev.dewpoint.io.Tree;
 import dev.dewpoint.io.Version;
+import dev.dewpoint.shard.Cut;
 import dev.dewpoint.shard.Mail;
 import dev.dewpoint.snapshot.Offsets;
 import dev.dewpoint.store.Checkpoints;
+import dev.dewpoint.store.Table;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -28,16 +31,19 @@ import org.slf4j.LoggerFactory;
 final class EpochLoop {
     private final Setup setup;
     private final Link link;
-    private final Condenser condenser;
+    private Condenser condenser;
     private final Inputs inputs;
     private final Pacer pacer;
 
     EpochLoop(Setup setup, Link link) {
         this.setup = setup;
         this.link = link;
-        condenser = new Condenser(setup.config(), link);
+        condenser = new Condenser(
+                setup.config(),
+                link,
+                rejection -> link.request(0, ports -> RejectionReport.publishOnce(rejection, ports)));
         inputs = new Inputs(link);
-        pacer = new Pacer(link, setup.config().publish().interval());
+        pacer = new Pacer(link, setup.config().publish().interval(), setup.inputAtStart());
     }
 
     /** Ends only by throwing. */
@@ -52,13 +58,20 @@ final class EpochLoop {
         if (latest - epoch > 1) {
             throw new Refusal("a shard has lost its state; stop every instance and run dewpoint reset to rebuild it");
         }
-        Checkpoints checkpoints = condenser.restore(link, epoch, Map.of("inputs", inputs));
+        Map<String, Table> ofInputs = new LinkedHashMap<>();
+        inputs.addTables(ofInputs);
+        Checkpoints checkpoints = condenser.restore(link, epoch, ofInputs);
         link.loaded();
         EpochPublisher publisher = new EpochPublisher(setup, link, condenser, inputs, checkpoints);
         Timings.ended("restore");
         while (true) {
-            for (Offsets cut = agree(pacer::firstCut); cut != null; cut = agree(pacer::nextCut)) {
+            for (Cut cut = agree(pacer::firstCut); cut != null; cut = agree(pacer::nextCut)) {
                 round(cut);
+            }
+            if (condenser.hasShrunk()) {
+                condenser = condenser.compacted(checkpoints);
+                condenser.round(Progress.NONE);
+                publisher = new EpochPublisher(setup, link, condenser, inputs, checkpoints);
             }
             publisher.publish(++epoch);
             pacer.published();
@@ -67,21 +80,22 @@ final class EpochLoop {
         }
     }
 
-    private @Nullable Offsets agree(Function<Offsets, @Nullable Offsets> decision) {
-        Offsets cut = link.self() == 0 ? decision.apply(inputs.offsets()) : null;
+    private @Nullable Cut agree(BiFunction<Offsets, Long, @Nullable Cut> decision) {
+        Cut cut =
+                link.self() == 0 ? decision.apply(inputs.merger().offsets(), condenser.weight() * link.count()) : null;
         Mail mail = new Mail(link);
         if (cut != null) {
             cut.write(mail.toAll());
         }
-        List<Offsets> agreed = new ArrayList<>();
-        mail.deliver((sender, in) -> agreed.add(Offsets.read(in)));
+        List<Cut> agreed = new ArrayList<>();
+        mail.deliver((sender, in) -> agreed.add(Cut.read(in)));
         return agreed.isEmpty() ? null : agreed.get(0);
     }
 
-    private void round(Offsets cut) {
-        pauseUnless(isCurrent(link.awaitInput(input -> input.offsets().covers(cut), Long.MAX_VALUE)));
+    private void round(Cut cut) {
+        pauseUnless(isCurrent(link.awaitInput(input -> input.offsets().covers(cut.available()), Long.MAX_VALUE)));
         Timings.ended("idle");
-        inputs.apply(cut, condenser::apply);
+        condenser.apply(inputs.merger(), cut);
         Timings.ended("apply");
         condenser.round(Progress.NONE);
     }

@@ -38,7 +38,7 @@ final class EpochPublisher {
     private final List<Ports.Output> outputs;
 
     private long bytesUntilBase;
-    private long workedNanos;
+    private long workedNanos = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
 
     EpochPublisher(Setup setup, Link link, Condenser condenser, Inputs inputs, Checkpoints checkpoints) {
         this.setup = setup;
@@ -99,14 +99,15 @@ final class EpochPublisher {
     }
 
     private void announce(long number, boolean base, List<List<Long>> checksums, Figures figures) {
-        figures.add(inputs.counts());
+        figures.add(inputs.countsOfFormat1());
         Timings.drain().forEach((phase, seconds) -> figures.add(Figure.PHASE_SECONDS, phase, seconds));
         Header header = condenser.header(
                 setup.lineage(),
                 number,
                 figures.sum(Figure.REJECTIONS),
-                inputs.offsets().max(setup.inputAtStart().zeroed()));
-        long oldestMillis = inputs.takeOldestMillis();
+                inputs.merger().offsets().max(setup.inputAtStart().zeroed()),
+                inputs.merger().additions(setup.config()));
+        long oldestMillis = inputs.merger().takeOldestStamp();
         for (int at = 0; at < outputs.size(); at++) {
             Manifest manifest =
                     new Manifest(header, base, checksums.get(at), System.currentTimeMillis(), oldestMillis, figures);

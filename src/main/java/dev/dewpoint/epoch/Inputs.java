@@ -2,96 +2,105 @@ package dev.dewpoint.epoch;
 
 import dev.dewpoint.io.ByteReader;
 import dev.dewpoint.io.ByteWriter;
+import dev.dewpoint.shard.Merger;
 import dev.dewpoint.snapshot.Figures;
 import dev.dewpoint.snapshot.Offsets;
 import dev.dewpoint.store.Log;
+import dev.dewpoint.store.Note;
 import dev.dewpoint.store.Store;
 import dev.dewpoint.store.Table;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.function.Consumer;
+import java.util.HashMap;
+import java.util.Map;
 
 /** How far each input partition has been applied. Reads the {@link Spool}, from the worker's thread. */
-final class Inputs extends Table {
+final class Inputs {
     private final Store store;
-    private final SortedMap<Offsets.Partition, Reader> readers = new TreeMap<>();
-    private final SortedMap<Offsets.Partition, Long> offsets = new TreeMap<>();
-    private Figures counts = new Figures();
-    private long oldestMillis;
+    private final Merger merger = new Merger(this::nextBatch);
+    private final Map<Offsets.Partition, Reader> readers = new HashMap<>();
+    private final Positions positions = new Positions();
+    private final Vocabularies vocabularies = new Vocabularies();
 
-    private record Reader(Log log, Log.Cursor cursor) {}
+    /** Format 1 counted the records here, on every shard. */
+    private Figures countsOfFormat1 = new Figures();
+
+    private static final class Reader {
+        final Log log;
+        final Log.Cursor cursor;
+        long lastBatchPosition;
+
+        Reader(Log log, long position) {
+            this.log = log;
+            cursor = log.from(position);
+        }
+    }
 
     Inputs(Store store) {
         this.store = store;
     }
 
-    Offsets offsets() {
-        return new Offsets(new TreeMap<>(offsets));
+    Merger merger() {
+        return merger;
     }
 
-    /** The events and rejections so far. */
-    Figures counts() {
-        return counts;
-    }
-
-    /** The earliest timestamp that a batch has begun with since the last call, or 0. */
-    long takeOldestMillis() {
-        long oldest = oldestMillis;
-        oldestMillis = 0;
-        return oldest;
-    }
-
-    /**
-     * Applies whole batches until each partition has reached {@code cut}. All shards have batches with the same ends and
-     * take them in the same order, so the two ends of an edge always agree.
-     */
-    void apply(Offsets cut, Consumer<byte[]> sink) {
-        cut.next().forEach((partition, end) -> {
-            Reader reader = readers.computeIfAbsent(partition, unused -> reader(partition, 0));
-            while (offsets.computeIfAbsent(partition, unused -> 0L) < end) {
-                ByteReader batch = new ByteReader(reader.cursor().next());
-                offsets.put(partition, batch.unsigned());
-                long millis = batch.unsigned();
-                oldestMillis = oldestMillis == 0 ? millis : Math.min(oldestMillis, millis);
-                counts.add(batch);
-                sink.accept(batch.bytes());
-            }
-        });
-        changed(0);
+    Figures countsOfFormat1() {
+        return countsOfFormat1;
     }
 
     /** To be called once every shard has a checkpoint of this position. */
     void dropApplied() {
-        readers.values()
-                .forEach(reader -> reader.log().dropBefore(reader.cursor().position()));
+        readers.forEach((partition, reader) -> reader.log.dropBefore(neededFrom(partition)));
     }
 
-    private Reader reader(Offsets.Partition partition, long position) {
-        Log log = Spool.log(store, partition);
-        return new Reader(log, log.from(position));
+    void addTables(Map<String, Table> tables) {
+        tables.put("inputs", positions);
+        tables.put("vocabularies", vocabularies);
     }
 
-    @Override
-    protected int keyCount() {
-        return 1;
+    private byte[] nextBatch(Offsets.Partition partition) {
+        Reader reader = reader(partition);
+        reader.lastBatchPosition = reader.cursor.position();
+        return reader.cursor.next();
     }
 
-    @Override
-    protected long liveBytes() {
-        return 0;
+    private long neededFrom(Offsets.Partition partition) {
+        Reader reader = reader(partition);
+        return merger.isWithinBatch(partition) ? reader.lastBatchPosition : reader.cursor.position();
     }
 
-    @Override
-    protected void writeEntry(int key, ByteWriter out) {
-        counts.write(offsets().write(out));
-        readers.values().forEach(reader -> out.unsigned(reader.cursor().position()));
+    private Reader reader(Offsets.Partition partition) {
+        return readers.computeIfAbsent(partition, unused -> new Reader(Spool.log(store, partition), 0));
     }
 
-    @Override
-    protected void readEntry(int key, ByteReader in) {
-        offsets.putAll(Offsets.read(in).next());
-        counts = new Figures();
-        counts.add(in);
-        offsets.keySet().forEach(partition -> readers.put(partition, reader(partition, in.unsigned())));
+    private final class Positions extends Note {
+        @Override
+        protected void write(ByteWriter out) {
+            Offsets offsets = merger.offsets();
+            countsOfFormat1.write(offsets.write(out));
+            offsets.next().keySet().forEach(partition -> out.unsigned(neededFrom(partition)));
+        }
+
+        @Override
+        protected void read(ByteReader in) {
+            Offsets offsets = Offsets.read(in);
+            merger.resume(offsets);
+            countsOfFormat1 = new Figures();
+            countsOfFormat1.add(in);
+            offsets.next()
+                    .keySet()
+                    .forEach(partition ->
+                            readers.put(partition, new Reader(Spool.log(store, partition), in.unsigned())));
+        }
+    }
+
+    private final class Vocabularies extends Note {
+        @Override
+        protected void write(ByteWriter out) {
+            merger.write(out);
+        }
+
+        @Override
+        protected void read(ByteReader in) {
+            merger.read(in);
+        }
     }
 }

@@ -4,13 +4,12 @@ import dev.dewpoint.io.ByteReader;
 import dev.dewpoint.io.ByteWriter;
 import dev.dewpoint.io.Fragments;
 import dev.dewpoint.io.Refusal;
-import dev.dewpoint.snapshot.Figures;
 import dev.dewpoint.snapshot.Offsets;
 import java.util.List;
 
 /** What travels to a shard. Each fits one Kafka record. */
 public sealed interface Message {
-    int FORMAT = 1;
+    int FORMAT = 2;
 
     /** A piece of one batch of events. */
     record Events(Stretch stretch, byte[] piece) implements Message {}
@@ -24,6 +23,9 @@ public sealed interface Message {
      */
     record Stretch(Offsets.Partition partition, long nextOffset, boolean backlog, int revision) {}
 
+    /** Tells shard 0 of a record that was rejected, ahead of its batch. */
+    record Rejected(Offsets.Partition partition, long offset, byte[] report) implements Message {}
+
     /** Tells shard 0 that the sender has started, and has lost what it had on the heap. */
     record Hello() implements Message {}
 
@@ -34,10 +36,8 @@ public sealed interface Message {
     record Data(long generation, int sender, byte[] piece) implements Message {}
 
     /** The messages that carry one shard's batch. Every shard gets a batch for every run of input, if only an empty one. */
-    static List<byte[]> ofBatch(Stretch stretch, long firstMillis, Figures counts, byte[] events) {
-        ByteWriter batch = new ByteWriter().unsigned(stretch.nextOffset()).unsigned(firstMillis);
-        counts.write(batch);
-        return Fragments.split(batch.bytes(events).take()).stream()
+    static List<byte[]> ofBatch(Stretch stretch, byte[] batch) {
+        return Fragments.split(batch).stream()
                 .map(piece -> new Events(stretch, piece).encode())
                 .toList();
     }
@@ -54,6 +54,11 @@ public sealed interface Message {
                     .bytes(events.piece());
         } else if (this instanceof Data data) {
             out.unsigned(1).unsigned(data.generation()).unsigned(data.sender()).bytes(data.piece());
+        } else if (this instanceof Rejected rejected) {
+            rejected.partition()
+                    .write(out.unsigned(4))
+                    .unsigned(rejected.offset())
+                    .bytes(rejected.report());
         } else if (this instanceof Start start) {
             out.unsigned(2).unsigned(start.generation());
         } else {
@@ -64,7 +69,7 @@ public sealed interface Message {
 
     static Message decode(byte[] bytes) {
         ByteReader in = new ByteReader(bytes);
-        if (in.index() != FORMAT) {
+        if (in.index() > FORMAT) {
             throw new Refusal("the exchange topic holds a message that this version of Dewpoint cannot read");
         }
         return switch (in.index()) {
@@ -72,6 +77,7 @@ public sealed interface Message {
                 new Events(new Stretch(Offsets.Partition.read(in), in.unsigned(), in.flag(), in.index()), in.bytes());
             case 1 -> new Data(in.unsigned(), in.index(), in.bytes());
             case 2 -> new Start(in.unsigned());
+            case 4 -> new Rejected(Offsets.Partition.read(in), in.unsigned(), in.bytes());
             default -> new Hello();
         };
     }

@@ -1,9 +1,12 @@
 package dev.dewpoint.epoch;
 
+import dev.dewpoint.shard.Cut;
 import dev.dewpoint.snapshot.Offsets;
 import java.time.Duration;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -19,13 +22,21 @@ final class Pacer {
 
     private static final long MAX_REST_NANOS = TimeUnit.SECONDS.toNanos(10);
 
-    /** A round takes at most as many events as came before it, within these bounds. So snapshots keep coming. */
+    /** After this long, a partition whose records do not come no longer holds back the others. */
+    private static final long MAX_HOLD_NANOS = TimeUnit.SECONDS.toNanos(60);
+
+    /** A round takes at most as many events as the graph has parts, within these bounds. So snapshots keep coming. */
     private static final long MIN_ROUND_EVENTS = 1 << 20;
 
     private static final long MAX_ROUND_EVENTS = 1 << 24;
 
     private final Link link;
     private final long intervalNanos;
+    private final Offsets inputAtStart;
+
+    /** The partitions that were given up on, each at the offset where it stood. */
+    private final Map<Offsets.Partition, Long> stalled = new HashMap<>();
+
     private long startNanos = System.nanoTime();
     private long publishedNanos;
     private long workNanos;
@@ -35,34 +46,35 @@ final class Pacer {
 
     private boolean started;
 
-    Pacer(Link link, Duration interval) {
+    Pacer(Link link, Duration interval, Offsets inputAtStart) {
+        this.inputAtStart = inputAtStart;
         this.link = link;
         intervalNanos = interval.toNanos();
     }
 
     /** Waits until an epoch is due, and returns the cut of its first round. The first epoch is due at once. */
-    Offsets firstCut(Offsets applied) {
+    Cut firstCut(Offsets applied, long weight) {
         if (started) {
             link.awaitInput(input -> false, untilRested(intervalNanos));
             boolean idle = !hasNews(now(), applied);
-            link.awaitInput(input -> hasNews(input, applied), Long.MAX_VALUE);
+            awaitNews(applied);
             burstEndNanos = System.nanoTime() + (idle ? Math.min(intervalNanos, MAX_BURST_NANOS) : 0);
             link.awaitInput(input -> !input.backlog(), untilRested(Math.min(BACKLOG_REST * workNanos, MAX_REST_NANOS)));
         }
         started = true;
-        Offsets cut = cutAfterLull(applied);
+        Cut cut = cutAfterLull(weight);
         startNanos = System.nanoTime();
         return cut;
     }
 
     /** The cut of a further round, or null where it is time to publish. */
     @Nullable
-    Offsets nextCut(Offsets applied) {
+    Cut nextCut(Offsets applied, long weight) {
         Spool.Watermark input = now();
         if (System.nanoTime() - burstEndNanos >= 0 || !(input.backlog() || hasNews(input, applied))) {
             return null;
         }
-        return cutAfterLull(applied);
+        return cutAfterLull(weight);
     }
 
     void published() {
@@ -70,7 +82,18 @@ final class Pacer {
         workNanos = publishedNanos - startNanos;
     }
 
-    private Offsets cutAfterLull(Offsets applied) {
+    private void awaitNews(Offsets applied) {
+        link.awaitInput(input -> !applied.covers(input.offsets()), Long.MAX_VALUE);
+        while (!hasNews(link.awaitInput(input -> hasNews(input, applied), MAX_HOLD_NANOS), applied)) {
+            Cut held = cutOf(now(), 0);
+            held.unfinished().stream()
+                    .filter(partition ->
+                            applied.of(partition) >= held.available().of(partition))
+                    .forEach(partition -> stalled.put(partition, applied.of(partition)));
+        }
+    }
+
+    private Cut cutAfterLull(long weight) {
         Spool.Watermark input = now();
         while (true) {
             long patience = burstEndNanos - System.nanoTime();
@@ -83,10 +106,19 @@ final class Pacer {
             long seenNanos = input.arrivalNanos();
             input = link.awaitInput(latest -> latest.arrivalNanos() != seenNanos, wait);
         }
-        SortedMap<Offsets.Partition, Long> cut = new TreeMap<>(input.offsets().next());
-        long limit = Math.max(MIN_ROUND_EVENTS, Math.min(MAX_ROUND_EVENTS, applied.sum())) / Math.max(1, cut.size());
-        cut.replaceAll((partition, offset) -> Math.min(offset, applied.of(partition) + limit));
-        return new Offsets(cut);
+        return cutOf(input, Math.max(MIN_ROUND_EVENTS, Math.min(MAX_ROUND_EVENTS, weight)));
+    }
+
+    private Cut cutOf(Spool.Watermark input, long records) {
+        Set<Offsets.Partition> unfinished = new TreeSet<>(input.backlogged());
+        inputAtStart.next().forEach((partition, end) -> {
+            if (input.offsets().of(partition) < end) {
+                unfinished.add(partition);
+            }
+        });
+        unfinished.removeIf(partition ->
+                stalled.getOrDefault(partition, -1L) == input.offsets().of(partition));
+        return new Cut(input.offsets(), unfinished, records);
     }
 
     private long untilRested(long restNanos) {
@@ -97,7 +129,7 @@ final class Pacer {
         return link.awaitInput(input -> true, 0);
     }
 
-    private static boolean hasNews(Spool.Watermark input, Offsets applied) {
-        return !applied.covers(input.offsets());
+    private boolean hasNews(Spool.Watermark input, Offsets applied) {
+        return cutOf(input, 0).admitsMore(applied);
     }
 }

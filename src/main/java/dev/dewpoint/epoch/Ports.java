@@ -14,6 +14,9 @@ public interface Ports extends Store {
 
     void publish(Output output, String key, byte[] value);
 
+    /** Publishes the report of a rejected record. */
+    void reject(byte[] report);
+
     /** Asks for the calls so far to take effect soon, because someone waits for them. */
     void commitSoon();
 

@@ -40,6 +40,10 @@ public final class ShardHost implements AutoCloseable {
             if (link != null) {
                 link.arrived(spool.watermark());
             }
+        } else if (message instanceof Message.Rejected rejected) {
+            if (spool.isNew(position, rejected.partition(), rejected.offset())) {
+                ports.reject(rejected.report());
+            }
         } else if (message instanceof Message.Data data) {
             if (link != null && link.generation() == data.generation()) {
                 link.arrived(data);

@@ -28,10 +28,14 @@ final class Spool {
      * What the spool holds.
      *
      * @param offsets after the last whole batch
-     * @param backlog whether more input is known to be on its way
+     * @param backlogged the partitions of which more is known to be on its way
      * @param revision the highest of any schema that this shard, or a batch for it, has had
      */
-    record Watermark(Offsets offsets, boolean backlog, int revision, long arrivalNanos) {}
+    record Watermark(Offsets offsets, Set<Offsets.Partition> backlogged, int revision, long arrivalNanos) {
+        boolean backlog() {
+            return !backlogged.isEmpty();
+        }
+    }
 
     Spool(Store store, int ownRevision) {
         this.store = store;
@@ -51,14 +55,21 @@ final class Spool {
     }
 
     Watermark watermark() {
-        return new Watermark(new Offsets(new TreeMap<>(offsets)), !backlogged.isEmpty(), revision, System.nanoTime());
+        return new Watermark(new Offsets(new TreeMap<>(offsets)), Set.copyOf(backlogged), revision, System.nanoTime());
+    }
+
+    /** A broker forgets the offsets of a group that has been idle for long, and its topics are then read again. */
+    boolean isNew(long position, Offsets.Partition partition, long offset) {
+        return position >= nextPosition && offset >= offsets.getOrDefault(partition, 0L);
     }
 
     void add(long position, Message.Events events) {
         Message.Stretch stretch = events.stretch();
         Offsets.Partition partition = stretch.partition();
-        // A broker forgets the offsets of a group that has been idle for long, and its topics are then read again.
-        if (position < nextPosition || stretch.nextOffset() <= offsets.getOrDefault(partition, 0L)) {
+        if (position >= nextPosition && !stretch.backlog() && Fragments.isLast(events.piece())) {
+            backlogged.remove(partition);
+        }
+        if (!isNew(position, partition, stretch.nextOffset() - 1)) {
             return;
         }
         nextPosition = position + 1;
@@ -66,7 +77,9 @@ final class Spool {
         logs.computeIfAbsent(partition, unused -> log(store, partition)).appendPiece(events.piece());
         if (Fragments.isLast(events.piece())) {
             offsets.put(partition, stretch.nextOffset());
-            var unused = stretch.backlog() ? backlogged.add(partition) : backlogged.remove(partition);
+            if (stretch.backlog()) {
+                backlogged.add(partition);
+            }
         }
         save();
     }

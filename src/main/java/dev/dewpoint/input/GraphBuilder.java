@@ -7,54 +7,86 @@ import dev.dewpoint.graph.NamedGraph;
 import dev.dewpoint.graph.Schema;
 import dev.dewpoint.graph.Split;
 import dev.dewpoint.graph.WholeGraph;
+import dev.dewpoint.shard.Cut;
 import dev.dewpoint.shard.Intake;
 import dev.dewpoint.shard.LocalGraph;
+import dev.dewpoint.shard.Merger;
+import dev.dewpoint.shard.Mirrors;
 import dev.dewpoint.shard.NodeTable;
 import dev.dewpoint.shard.Peers;
+import dev.dewpoint.shard.Presence;
 import dev.dewpoint.shard.SortedRows;
+import dev.dewpoint.snapshot.Figure;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Joins events into a whole graph by the service's own logic, but with validation and test labels too. */
+/** Joins events into a whole graph by the service's own logic. */
 public final class GraphBuilder {
     /** So that the ids 0 to n come out as those rows, and the order of events does not matter. */
     private static final Comparator<String> ID_ORDER =
             Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
 
+    /** After this much input, the room of whatever has gone is used again. */
+    private static final long SETTLE_BYTES = 64 << 20;
+
+    private static final long RECORD_BYTES = 32;
+
     private final Schema schema;
     private final LocalGraph graph;
     private final Intake intake;
-    private final Map<String, Event.Label> labels = new HashMap<>();
+    private final Presence presence;
+    private long unsettledBytes;
 
     public GraphBuilder(Config config) {
         schema = config.schema();
         graph = new LocalGraph(schema, Peers.ALONE);
-        intake = new Intake(
-                graph, config, label -> labels.compute(label.id(), (id, old) -> label.delete() ? null : label));
+        intake = new Intake(graph, config, rejection -> {});
+        presence = new Presence(graph, new Mirrors(graph));
     }
 
-    /** Takes one batch of {@link EventBatch}. */
+    /** Takes one batch of a file's events. */
     public void apply(byte[] batch) {
         intake.apply(batch);
+        unsettledBytes += batch.length;
+        if (unsettledBytes > SETTLE_BYTES) {
+            settle();
+        }
     }
 
-    public @Nullable Long watermark() {
-        return intake.watermark();
+    /** Takes records of topics. */
+    public void apply(Merger merger, Cut cut) {
+        long before = merger.offsets().sum();
+        merger.apply(cut, intake);
+        unsettledBytes += RECORD_BYTES * (merger.offsets().sum() - before);
+        if (unsettledBytes > SETTLE_BYTES) {
+            settle();
+        }
     }
 
-    /** The graph so far, at its own watermark unless one is given. More events may follow, and do not change it. */
-    public NamedGraph build(@Nullable Long watermark) {
-        intake.finish(watermark);
-        graph.endRound();
-        graph.releaseUnused((type, slot) -> {});
+    /** The records that were rejected. */
+    public long rejected() {
+        return intake.counts().sum(Figure.REJECTIONS);
+    }
+
+    public Map<String, Long> watermarks() {
+        return intake.watermarks();
+    }
+
+    /** As of the last {@link #build}. */
+    public List<Presence.Dangling> dangling() {
+        return presence.dangling();
+    }
+
+    /** The graph so far. More events may follow, and do not change it. */
+    public NamedGraph build() {
+        settle();
         List<List<String>> ids = new ArrayList<>();
         List<int[]> numbers = new ArrayList<>();
         List<FeatureRows> features = new ArrayList<>();
@@ -84,13 +116,25 @@ public final class GraphBuilder {
         int[][] classes = new int[targets.size()][0];
         @Nullable Split[] splits = new Split[targets.size()];
         for (int row = 0; row < splits.length; row++) {
-            Event.Label label = labels.get(targets.get(row));
+            NodeTable nodes = graph.nodes(schema.target());
+            int[] trained = nodes.label(nodes.find(targets.get(row)));
+            Event.Label label = trained == null
+                    ? graph.heldOut().of(targets.get(row))
+                    : new Event.Label(targets.get(row), trained, Split.TRAIN, false);
             if (label != null) {
                 classes[row] = label.classes();
                 splits[row] = label.split();
             }
         }
         return NamedGraph.of(new WholeGraph(schema, features, edges, classes, splits), ids);
+    }
+
+    private void settle() {
+        intake.finish();
+        presence.follow();
+        graph.endRound();
+        intake.releaseUnused((type, slot) -> {});
+        unsettledBytes = 0;
     }
 
     /** By destination and then source. */

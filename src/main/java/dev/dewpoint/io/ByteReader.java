@@ -15,6 +15,10 @@ public final class ByteReader {
         this.bytes = bytes;
     }
 
+    public int position() {
+        return position;
+    }
+
     public boolean hasMore() {
         return position < bytes.length;
     }

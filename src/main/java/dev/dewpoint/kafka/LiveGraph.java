@@ -1,25 +1,38 @@
 package dev.dewpoint.kafka;
 
+import dev.dewpoint.config.TableSpec;
 import dev.dewpoint.graph.NamedGraph;
+import dev.dewpoint.graph.Schema;
 import dev.dewpoint.input.GraphBuilder;
-import dev.dewpoint.input.RecordParser;
+import dev.dewpoint.input.RecordBatcher;
 import dev.dewpoint.io.Progress;
 import dev.dewpoint.io.Refusal;
 import dev.dewpoint.io.Slice;
 import dev.dewpoint.io.Tree;
 import dev.dewpoint.math.Parallel;
-import dev.dewpoint.shard.EventBatch;
+import dev.dewpoint.shard.Cut;
+import dev.dewpoint.shard.Merger;
+import dev.dewpoint.shard.Presence;
+import dev.dewpoint.snapshot.Addition;
 import dev.dewpoint.snapshot.Header;
+import dev.dewpoint.snapshot.Manifest;
 import dev.dewpoint.snapshot.Offsets;
+import dev.dewpoint.snapshot.Reading;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.jspecify.annotations.Nullable;
 
-/** The whole graph of a service, read from its input topics. It can be brought forward again and again. */
+/** The whole graph of a service, read from its input topics as the service reads them. It can be brought forward. */
 public final class LiveGraph {
     private static final Duration PATIENCE = Duration.ofSeconds(90);
     private static final int RECORDS_PER_TASK = 2048;
@@ -27,7 +40,9 @@ public final class LiveGraph {
     private final Cluster cluster;
     private final InputGuard guard;
     private final GraphBuilder builder;
-    private final AtomicLong rejected = new AtomicLong();
+    private final Map<Offsets.Partition, Deque<byte[]>> batches = new HashMap<>();
+    private final Merger merger = new Merger(partition -> queue(partition).remove());
+    private List<Addition> additions = List.of();
     private Offsets read = Offsets.NONE;
 
     public LiveGraph(Cluster cluster, boolean acceptMissingEvents) {
@@ -36,62 +51,86 @@ public final class LiveGraph {
         builder = new GraphBuilder(cluster.config());
     }
 
-    public Offsets offsets() {
-        return read;
+    public Reading reading() {
+        return new Reading(read, builder.rejected(), builder.watermarks(), additions);
     }
 
-    public long rejected() {
-        return rejected.get();
+    public List<Presence.Dangling> dangling() {
+        return builder.dangling();
     }
 
-    public @Nullable Long watermark() {
-        return builder.watermark();
-    }
-
-    /** The graph as of {@code until}, which must not lie before {@link #offsets}. */
+    /** The graph as of {@code until}, which must not lie before what has been read. */
     public NamedGraph upTo(Offsets until, Progress progress) {
-        read(until, progress);
-        return builder.build(null);
+        Manifest newest = SnapshotReader.newest(cluster);
+        return read(until, newest == null ? List.of() : additionsSince(newest.header()), progress);
     }
 
     /** The graph that a snapshot stands for. */
     public NamedGraph asOf(Header snapshot, Progress progress) {
-        read(snapshot.offsets(), progress);
-        return builder.build(Objects.requireNonNullElse(snapshot.watermark(), Long.MIN_VALUE));
+        return read(snapshot.offsets(), additionsSince(snapshot), progress);
     }
 
-    private void read(Offsets until, Progress progress) {
+    /** Those that the snapshot names, and whatever this config has beyond the snapshot's. */
+    private List<Addition> additionsSince(Header snapshot) {
+        Schema now = cluster.config().schema();
+        Schema then = snapshot.schema();
+        Addition latest = new Addition(
+                snapshot.offsets(),
+                beyond(then.typeNames(), now.typeNames()),
+                beyond(then.relationNames(), now.relationNames()),
+                beyond(then.classes(), now.classes()),
+                beyond(
+                        snapshot.setting("tables").children().keySet(),
+                        cluster.config().tables().stream().map(TableSpec::name).toList()));
+        return Stream.concat(snapshot.reading().additions().stream(), Stream.of(latest))
+                .filter(addition -> !addition.isEmpty())
+                .toList();
+    }
+
+    private NamedGraph read(Offsets until, List<Addition> known, Progress progress) {
         if (!cluster.ends(cluster.inputTopics()).covers(until)) {
             throw new Refusal("the input topics end before the offsets " + Tree.toJson(until.toMap())
                     + "; is the snapshot another service's?");
         }
-        long total = until.beyond(read);
-        AtomicLong done = new AtomicLong();
+        additions = known;
         guard.checkBetween(read, until);
+        SortedMap<Offsets.Partition, Long> queued = new TreeMap<>(read.next());
         TopicScan.read(cluster, read, until, PATIENCE, records -> {
-            Parallel.mapRanges(records.size(), RECORDS_PER_TASK, (from, to) -> parse(records.subList(from, to)))
-                    .forEach(builder::apply);
-            progress.report("Reading", done.addAndGet(records.size()), total);
+            if (!records.isEmpty()) {
+                ConsumerRecord<byte[], byte[]> last = records.get(records.size() - 1);
+                Offsets.Partition partition = new Offsets.Partition(last.topic(), last.partition());
+                queue(partition)
+                        .addAll(Parallel.mapRanges(
+                                records.size(),
+                                RECORDS_PER_TASK,
+                                (from, to) -> parse(partition, records.subList(from, to))));
+                queued.put(partition, last.offset() + 1);
+                Set<Offsets.Partition> unfinished = new HashSet<>(until.next().keySet());
+                unfinished.removeIf(other -> queued.getOrDefault(other, 0L) >= until.of(other));
+                builder.apply(merger, new Cut(new Offsets(queued), unfinished, Long.MAX_VALUE));
+                progress.report("Reading", new Offsets(queued).beyond(read), until.beyond(read));
+            }
         });
+        builder.apply(merger, new Cut(new Offsets(queued), Set.of(), Long.MAX_VALUE));
         // Again, as records may have been deleted just ahead of the reader.
         guard.checkBetween(read, until);
         read = until;
+        return builder.build();
     }
 
-    private byte[] parse(List<ConsumerRecord<byte[], byte[]>> records) {
-        RecordParser parser = new RecordParser(cluster.config());
-        EventBatch batch = new EventBatch(cluster.config().schema(), 1);
-        for (ConsumerRecord<byte[], byte[]> record : records) {
-            try {
-                parser.parse(
-                                new Offsets.Partition(record.topic(), record.partition()),
-                                Slice.of(record.key()),
-                                Slice.of(record.value()))
-                        .forEach(batch::add);
-            } catch (Refusal e) {
-                rejected.incrementAndGet();
-            }
-        }
-        return batch.take().get(0);
+    private byte[] parse(Offsets.Partition partition, List<ConsumerRecord<byte[], byte[]>> records) {
+        RecordBatcher batcher = new RecordBatcher(cluster.config(), 1, additions);
+        records.forEach(record -> batcher.add(
+                partition, record.offset(), record.timestamp(), Slice.of(record.key()), Slice.of(record.value())));
+        return batcher.take(records.get(records.size() - 1).offset() + 1).get(0);
+    }
+
+    private Deque<byte[]> queue(Offsets.Partition partition) {
+        return batches.computeIfAbsent(partition, unused -> new ArrayDeque<>());
+    }
+
+    private static List<String> beyond(Collection<String> known, List<String> names) {
+        Set<String> set = Set.copyOf(known);
+        return names.stream().filter(name -> !set.contains(name)).toList();
     }
 }

@@ -2,86 +2,114 @@ package dev.dewpoint.shard;
 
 import dev.dewpoint.io.ByteReader;
 import dev.dewpoint.io.ByteWriter;
-import dev.dewpoint.store.Table;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.TreeSet;
+import java.util.Arrays;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import java.util.function.LongUnaryOperator;
 
 /** When each of some things expires. An edge is known by its pair and tag, and any other by its slot and 0. */
-final class Deadlines extends Table {
+final class Deadlines extends PairTable {
     static final long NEVER = Long.MAX_VALUE;
 
-    private final Map<TaggedPair, Entry> byKey = new HashMap<>();
-    private final TreeSet<Entry> byTime =
-            new TreeSet<>(Comparator.comparingLong(Entry::millis).thenComparingInt(Entry::slot));
-    private final List<@Nullable Entry> bySlot = new ArrayList<>();
-    private final FreeSlots free = new FreeSlots();
+    private long[] millis = {};
 
-    private record Entry(TaggedPair key, long millis, int slot) {}
+    /** A binary heap of places, and each place's position in it. */
+    private int[] heap = {};
 
-    void set(long pair, long tag, long millis) {
-        Entry old = byKey.isEmpty() ? null : byKey.get(new TaggedPair(pair, tag));
-        if (millis != NEVER) {
-            int slot = old == null ? free.first() : old.slot();
-            put(slot, new Entry(new TaggedPair(pair, tag), millis, slot));
-        } else if (old != null) {
-            put(old.slot(), null);
+    private int[] positions = {};
+
+    record Key(long pair, long tag) {}
+
+    void set(long pair, long tag, long deadline) {
+        int place = find(pair, tag);
+        if (deadline == NEVER) {
+            if (place >= 0) {
+                remove(place);
+            }
+            return;
         }
+        int position = place < 0 ? size() : positions[place];
+        place = place < 0 ? insert(pair, tag) : place;
+        millis[place] = deadline;
+        changed(place);
+        sift(place, position, size());
     }
 
     /** Gives, and forgets, those whose time has come. */
-    void expire(long watermark, Consumer<TaggedPair> sink) {
-        while (!byTime.isEmpty() && byTime.first().millis() <= watermark) {
-            Entry due = byTime.first();
-            put(due.slot(), null);
-            sink.accept(due.key());
+    void expire(long watermark, Consumer<Key> sink) {
+        while (size() > 0 && millis[heap[0]] <= watermark) {
+            Key due = new Key(pairAt(heap[0]), tagAt(heap[0]));
+            remove(heap[0]);
+            sink.accept(due);
         }
     }
 
-    private void put(int slot, @Nullable Entry entry) {
-        while (bySlot.size() <= slot) {
-            bySlot.add(null);
+    /** Takes the deadlines of {@code other}, but for those whose pair {@code renumbering} makes negative. */
+    void copy(Deadlines other, LongUnaryOperator renumbering) {
+        for (int place = 0; place < other.size(); place++) {
+            long pair = renumbering.applyAsLong(other.pairAt(place));
+            set(pair, other.tagAt(place), pair < 0 ? NEVER : other.millis[place]);
         }
-        Entry old = bySlot.set(slot, entry);
-        if (old != null) {
-            // While a journal is read, its key may already have moved on to another slot.
-            byKey.remove(old.key(), old);
-            byTime.remove(old);
+    }
+
+    private void remove(int place) {
+        int last = size() - 1;
+        if (positions[place] != last) {
+            sift(heap[last], positions[place], last);
         }
-        if (entry != null) {
-            byKey.put(entry.key(), entry);
-            byTime.add(entry);
+        removeAt(place);
+    }
+
+    /** Puts {@code place} into the heap of {@code length}, starting at the vacant position {@code from}. */
+    private void sift(int place, int from, int length) {
+        int at = from;
+        for (; at > 0 && millis[heap[(at - 1) / 2]] > millis[place]; at = (at - 1) / 2) {
+            seat(heap[(at - 1) / 2], at);
         }
-        free.set(slot, entry != null);
-        changed(slot);
+        for (int child = 2 * at + 1; child < length; child = 2 * at + 1) {
+            child += child + 1 < length && millis[heap[child + 1]] < millis[heap[child]] ? 1 : 0;
+            if (millis[heap[child]] >= millis[place]) {
+                break;
+            }
+            seat(heap[child], at);
+            at = child;
+        }
+        seat(place, at);
+    }
+
+    private void seat(int place, int position) {
+        heap[position] = place;
+        positions[place] = position;
     }
 
     @Override
-    protected int keyCount() {
-        return bySlot.size();
+    protected void resize(int capacity) {
+        millis = Arrays.copyOf(millis, capacity);
+        heap = Arrays.copyOf(heap, capacity);
+        positions = Arrays.copyOf(positions, capacity);
     }
 
     @Override
-    protected long liveBytes() {
-        return 28L * bySlot.size();
+    protected void moved(int from, int to) {
+        seat(to, positions[from]);
     }
 
     @Override
-    protected void writeEntry(int slot, ByteWriter out) {
-        Entry entry = bySlot.get(slot);
-        out.flag(entry != null);
-        if (entry != null) {
-            out.unsigned(entry.key().pair()).unsigned(entry.key().tag()).signed(entry.millis());
-        }
+    protected void adopt(int place) {
+        sift(place, place, place + 1);
     }
 
     @Override
-    protected void readEntry(int slot, ByteReader in) {
-        put(slot, in.flag() ? new Entry(new TaggedPair(in.unsigned(), in.unsigned()), in.signed(), slot) : null);
+    protected void writeValue(int place, ByteWriter out) {
+        out.signed(millis[place]);
+    }
+
+    @Override
+    protected void readValue(int place, ByteReader in) {
+        millis[place] = in.signed();
+    }
+
+    @Override
+    protected void moveValue(int from, int to) {
+        millis[to] = millis[from];
     }
 }

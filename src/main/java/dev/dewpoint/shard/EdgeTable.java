@@ -4,6 +4,7 @@ import dev.dewpoint.graph.WholeGraph;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** The edges of one relation that have an end in this shard, whether or not their nodes exist. */
@@ -28,7 +29,24 @@ public final class EdgeTable {
         return sourcesByDst.entries();
     }
 
-    /** {@code pair} has the destination's slot in its upper half. {@code tag} is 0 for an edge without an id. */
+    static long pair(int src, int dst) {
+        return (long) dst << 32 | src;
+    }
+
+    /** As of the last {@link #flush}. */
+    boolean has(long pair, long tag) {
+        return tag == 0
+                ? sourcesByDst.count((int) (pair >> 32), (int) pair) > named.count(pair)
+                : named.find(pair, tag) >= 0;
+    }
+
+    /** Those of a pair's edges, and perhaps a 0 that it lacks. */
+    long[] tagsOf(long pair) {
+        long[] tags = named.tagsOf(pair);
+        return has(pair, 0) ? Arrays.copyOf(tags, tags.length + 1) : tags;
+    }
+
+    /** {@code tag} is 0 for an edge without an id. */
     void set(long pair, long tag, boolean exists) {
         if (tag == 0) {
             pendingPairs.add(pair);
@@ -51,7 +69,7 @@ public final class EdgeTable {
                 int dst = (int) (pairs[at] >> 32);
                 int src = (int) pairs[at];
                 boolean exists = (orders[at] & 1) == 1;
-                if (exists != (sourcesByDst.count(dst, src) > named.count(pairs[at]))) {
+                if (exists != has(pairs[at], 0)) {
                     forward.add(dst, src, exists);
                 }
             }
@@ -76,7 +94,9 @@ public final class EdgeTable {
         }
         made.forEachRow(sourcesByDst::add);
         backward.forEachRow(dstsBySource::add);
-        changes.add(made);
+        if (made.size() > 0) {
+            changes.add(made);
+        }
         return made;
     }
 }

@@ -1,96 +1,94 @@
 package dev.dewpoint.shard;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dewpoint.config.Config;
+import dev.dewpoint.config.TableSpec;
 import dev.dewpoint.graph.Event;
-import dev.dewpoint.graph.IdentityCode;
-import dev.dewpoint.graph.Packed;
 import dev.dewpoint.graph.Schema;
-import dev.dewpoint.graph.Split;
+import dev.dewpoint.io.Refusal;
+import dev.dewpoint.snapshot.Figures;
+import dev.dewpoint.snapshot.Offsets;
 import dev.dewpoint.store.Table;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Applies batches of events to a shard's graph. On the way, rows of tables become nodes, edges and labels, and what has
- * a time to live is given its deadline. Both shards of an edge expire it by themselves, as they share the watermark.
+ * The one way in which events change a shard's graph. Times move the {@link Clocks}. Rows pass through the stages of the
+ * {@link Ledgers}, and become nodes, edges and labels, which the {@link GraphWriter} applies. Every stage takes its steps
+ * in the order of the input, however many shards and rounds there are, so the result depends on the records alone.
  */
 public final class Intake {
-    private static final int EVENTS_PER_MESSAGE = 4096;
+    /** Shards pass on what their ledgers gave after this many records, which bounds what waits in between. */
+    private static final int RECORDS_PER_EXCHANGE = 1 << 17;
 
-    private final LocalGraph graph;
-    private final Schema schema;
-    private final Consumer<Event.Label> labels;
-    private final Ledgers ledgers;
+    private final Peers peers;
     private final List<String> tableNames;
-    private final List<Deadlines> nodeDeadlines;
-    private final List<Deadlines> edgeDeadlines;
-    private final Watermark watermark;
+    private final Ledgers ledgers;
+    private final Clocks clocks;
+    private final Arbiter arbiter = new Arbiter();
+    private final Tallies tallies = new Tallies();
+    private final Consumer<Rejection> rejections;
+    private final Map<Long, Offsets.Partition> partitionsByRank = new HashMap<>();
+    private final RunReader reader = new RunReader();
+    private GraphWriter writer;
 
-    // What rows have given in this round, on its way to the owners.
-    private final EventBatch derived;
-    private int derivedCount;
-    private Mail outbox;
+    /** Whether steps wait for an exchange between stages, as those of another shard may come before them. */
+    private final boolean staged;
 
-    /** {@code labels} also gets those of validation and test nodes, which the graph does not keep. */
-    public Intake(LocalGraph graph, Config config, Consumer<Event.Label> labels) {
-        this.graph = graph;
-        this.labels = labels;
-        schema = graph.schema();
+    /** Per stage, the steps that wait for it here, and those on their way to other shards. */
+    private final List<List<Step>> waiting;
+
+    private final List<Mail> outgoing = new ArrayList<>();
+    private long exchangedPosition;
+    private final LongArrayList timesOfFormat1 = new LongArrayList();
+
+    /** A record that only its ledger could find fault with. One stage rejects a partition's records in their order. */
+    public record Rejection(int stage, Offsets.Partition partition, long offset, String reason) {}
+
+    public Intake(LocalGraph graph, Config config, Consumer<Rejection> rejections) {
+        this.rejections = rejections;
+        peers = graph.peers();
+        tableNames = config.tables().stream().map(TableSpec::name).toList();
         ledgers = new Ledgers(config);
-        tableNames = config.tables().stream().map(table -> table.name()).toList();
-        nodeDeadlines = graph.perType(type -> new Deadlines());
-        edgeDeadlines =
-                Stream.generate(Deadlines::new).limit(schema.relations().size()).toList();
-        watermark = new Watermark(schema.shortestTtlMillis());
-        derived = new EventBatch(schema, graph.peers().count());
-        outbox = new Mail(graph.peers());
+        clocks = new Clocks(config);
+        writer = new GraphWriter(graph, clocks);
+        staged = peers.count() > 1 && !tableNames.isEmpty();
+        waiting = Stream.<List<Step>>generate(ArrayList::new)
+                .limit(Ledgers.STAGES + 1)
+                .toList();
+        waiting.forEach(stage -> outgoing.add(new Mail(peers)));
     }
 
-    /** Takes one batch of {@link EventBatch}. */
-    public void apply(byte[] batch) {
-        EventBatch.read(batch, watermark.times(), this::apply);
-    }
-
-    /** Ends the round's input. All shards must call it. With {@code until}, time has come that far and no further. */
-    public void finish(@Nullable Long until) {
-        for (int stage = 0; stage < Ledgers.STAGES && graph.peers().count() > 1 && !tableNames.isEmpty(); stage++) {
-            post();
-            Mail sent = outbox;
-            outbox = new Mail(graph.peers());
-            sent.deliver((sender, in) -> apply(in.bytes()));
-        }
-        if (schema.shortestTtlMillis() > 0) {
-            watermark.advance();
-            expire(until == null ? watermark.millis() : until);
-        }
-        graph.settle();
-    }
-
-    /** Null until there is one. */
-    public @Nullable Long watermark() {
-        return watermark.millis() == Watermark.NONE ? null : watermark.millis();
-    }
-
-    public void addTables(Map<String, Table> tables) {
-        tables.put("watermark", watermark);
-        ledgers.addTables(tables);
-        for (int type = 0; type < nodeDeadlines.size(); type++) {
-            if (schema.type(type).ttlMillis() > 0) {
-                tables.put("node-deadlines/" + schema.type(type).name(), nodeDeadlines.get(type));
-            }
-        }
-        for (int relation = 0; relation < edgeDeadlines.size(); relation++) {
-            if (schema.relations().get(relation).ttlMillis() > 0) {
-                tables.put("edge-deadlines/" + schema.relations().get(relation).name(), edgeDeadlines.get(relation));
-            }
+    /** Takes a batch of a file's events, in a graph without peers. */
+    public void apply(byte[] bytes) {
+        for (Batch batch = new Batch(bytes); batch.hasRun(); ) {
+            apply(Run.OF_FILE, batch);
         }
     }
 
-    /** The watermark at which what this event upserts is gone. */
+    /** Ends the round's input. All shards must call it. */
+    public void finish() {
+        // Format 1 let time pass only at the end of a round.
+        timesOfFormat1.sort(null);
+        timesOfFormat1.forEach(millis -> clocks.tickAll(millis, clock -> advance(clock, Long.MAX_VALUE - 1)));
+        timesOfFormat1.clear();
+        exchange();
+        writer.finish();
+    }
+
+    /** The table that a change to rows belongs to. */
+    public static String tableOf(Event change) {
+        return Ledgers.tableOf(change);
+    }
+
     static long deadline(Schema schema, Event event) {
         if (!(event instanceof Event.Timed timed) || event.delete()) {
             return Deadlines.NEVER;
@@ -103,57 +101,171 @@ public final class Intake {
         return ttl == 0 ? Deadlines.NEVER : timed.millis() + ttl;
     }
 
-    private void apply(Event event) {
-        Event plain = event.untimed();
-        if (plain instanceof Event.Edge edge) {
-            long tag = edge.id().isEmpty() ? 0 : IdentityCode.tag(edge.id());
-            long pair = graph.setEdge(edge.relation(), edge.src(), edge.dst(), tag, !edge.delete());
-            edgeDeadlines.get(edge.relation()).set(pair, tag, deadline(schema, event));
-        } else if (plain instanceof Event.Node node) {
-            int slot = graph.setNode(node.type(), node.id(), node.features(), !node.delete());
-            nodeDeadlines.get(node.type()).set(slot, 0, deadline(schema, event));
-        } else if (plain instanceof Event.Label label) {
-            labels.accept(label);
-            // Any other label only ends a training one.
-            graph.setLabel(label.id(), label.classes(), !label.delete() && label.split() == Split.TRAIN);
-        } else {
-            ledgers.apply(plain, this::derive);
+    /** Per source that has one. */
+    public Map<String, Long> watermarks() {
+        return clocks.watermarks();
+    }
+
+    /** This shard's share of the records and rejections so far. */
+    public Figures counts() {
+        return tallies.figures();
+    }
+
+    public void addTables(Map<String, Table> tables) {
+        tables.put("tallies", tallies);
+        tables.put("recent-keys", arbiter);
+        clocks.addTables(tables);
+        ledgers.addTables(tables);
+        writer.addTables(tables);
+    }
+
+    /** To be called once the tables have been read, and the graph has been told so. */
+    public void restored() {
+        if (clocks.adoptFormat1()) {
+            writer.awaitAbsentNodes();
         }
     }
 
-    private void derive(Event event) {
-        if (graph.peers().count() == 1) {
-            apply(event);
-            return;
-        }
-        derived.route(event);
-        if (++derivedCount == EVENTS_PER_MESSAGE) {
-            post();
-        }
+    /** Frees the slots that nothing names any more, telling {@code forget} first. */
+    public void releaseUnused(LocalGraph.SlotConsumer forget) {
+        writer.releaseUnused(forget);
     }
 
-    private void post() {
-        List<byte[]> batches = derived.take();
-        IntStream.range(0, batches.size()).forEach(shard -> outbox.to(shard).bytes(batches.get(shard)));
-        derivedCount = 0;
+    /** Goes on with a copy of the graph that has no gaps between its slots. */
+    public LocalGraph compact() {
+        writer = writer.compacted();
+        return writer.graph();
     }
 
-    private void expire(long millis) {
-        for (int stage = 0; stage < Ledgers.STAGES; stage++) {
-            for (String table : tableNames) {
-                ledgers.expire(stage, table, millis, this::derive);
+    void apply(Run run, Batch batch) {
+        if (run.position() - exchangedPosition >= RECORDS_PER_EXCHANGE) {
+            exchange();
+            exchangedPosition = run.position();
+        }
+        partitionsByRank.putIfAbsent(run.rank(), run.partition());
+        reader.run = run;
+        batch.readRun(run.fromOffset(), reader);
+    }
+
+    private final class RunReader implements Batch.Reader {
+        Run run = Run.OF_FILE;
+
+        @Override
+        public void event(long offset, Event event) {
+            submit(new Step.Change(
+                    2 * run.positionOf(offset) + 1, run.rank(), offset, run.stamp(), Step.DIRECT, event));
+        }
+
+        @Override
+        public void tick(long offset, int source, long millis) {
+            tick(offset, clocks.ofSource(source), millis);
+        }
+
+        @Override
+        public void tick(long offset, String table, long millis) {
+            tick(offset, clocks.ofTable(tableNames.indexOf(table)), millis);
+        }
+
+        private void tick(long offset, @Nullable Clock own, long millis) {
+            clocks.tick(own, run.partition().topic(), millis, clock -> advance(clock, 2 * run.positionOf(offset)));
+        }
+
+        @Override
+        public void tickAll(long millis) {
+            timesOfFormat1.add(millis);
+        }
+
+        @Override
+        public void tally(int code) {
+            tallies.count(code, 1);
+        }
+
+        @Override
+        public void tally(Figures counts) {
+            if (peers.self() == 0) {
+                tallies.add(counts);
             }
         }
-        IntStream.range(0, nodeDeadlines.size())
-                .forEach(type -> nodeDeadlines
-                        .get(type)
-                        .expire(
-                                millis,
-                                key -> graph.setNode(
-                                        type, graph.nodes(type).id((int) key.pair()), Packed.EMPTY, false)));
-        IntStream.range(0, edgeDeadlines.size())
-                .forEach(relation -> edgeDeadlines
-                        .get(relation)
-                        .expire(millis, key -> graph.edges(relation).set(key.pair(), key.tag(), false)));
+    }
+
+    private void advance(Clock clock, long order) {
+        // The later stages first, so that each has the time before what an earlier one makes of it.
+        for (int stage = Ledgers.STAGES; stage >= (clock.table() == Step.DIRECT ? Ledgers.STAGES : 0); stage--) {
+            submit(stage, new Step.Advance(order, clock, clock.millis()));
+        }
+    }
+
+    private void submit(Step.Change change) {
+        submit(Ledgers.stageOf(change.event()), change);
+    }
+
+    private void submit(int stage, Step step) {
+        if (staged) {
+            waiting.get(stage).add(step);
+        } else {
+            take(stage, step);
+        }
+    }
+
+    private void exchange() {
+        for (int stage = 0; staged && stage <= Ledgers.STAGES; stage++) {
+            List<Step> steps = waiting.get(stage);
+            if (stage > 0) {
+                outgoing.set(stage, new Mail(peers)).deliver((sender, in) -> steps.add(Step.Change.read(in)));
+                steps.sort(Comparator.comparingLong(Step::order));
+            }
+            for (Step step : steps) {
+                take(stage, step);
+            }
+            steps.clear();
+        }
+    }
+
+    private void take(int stage, Step step) {
+        if (step instanceof Step.Advance advance) {
+            int table = advance.clock().table();
+            if (stage == Ledgers.STAGES) {
+                writer.advance(advance.clock(), advance.millis());
+            } else {
+                // No record stands behind this, and nothing overrules it.
+                ledgers.expire(
+                        stage,
+                        tableNames.get(table),
+                        advance.millis(),
+                        event -> derive(new Step.Change(step.order(), Run.OF_FILE.rank(), 0, 0, table, event)));
+            }
+        } else if (step instanceof Step.Change change && arbiter.admits(stage, change)) {
+            if (stage == Ledgers.STAGES) {
+                writer.apply(change.event(), change.table());
+            } else {
+                applyToLedger(stage, change);
+            }
+        }
+    }
+
+    private void applyToLedger(int stage, Step.Change change) {
+        int table = tableNames.indexOf(Ledgers.tableOf(change.event()));
+        try {
+            ledgers.apply(
+                    change.event(),
+                    event -> derive(new Step.Change(
+                            change.order(), change.rank(), change.offset(), change.stamp(), table, event)));
+        } catch (Refusal e) {
+            tallies.rejectRow();
+            rejections.accept(new Rejection(
+                    stage,
+                    requireNonNull(partitionsByRank.get(change.rank())),
+                    change.offset(),
+                    String.valueOf(e.getMessage())));
+        }
+    }
+
+    private void derive(Step.Change change) {
+        if (staged) {
+            Mail mail = outgoing.get(Ledgers.stageOf(change.event()));
+            Routes.forEach(change.event(), peers.count(), shard -> change.write(mail.to(shard)));
+        } else {
+            submit(change);
+        }
     }
 }

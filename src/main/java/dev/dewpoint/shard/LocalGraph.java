@@ -1,6 +1,5 @@
 package dev.dewpoint.shard;
 
-import dev.dewpoint.graph.Packed;
 import dev.dewpoint.graph.Schema;
 import dev.dewpoint.graph.Split;
 import dev.dewpoint.graph.WholeGraph;
@@ -18,6 +17,9 @@ import java.util.stream.Stream;
 public final class LocalGraph {
     private static final int MAX_WAITING_EDGES = 1 << 21;
 
+    /** Fewer are merged sooner than a second thread would start. */
+    private static final int PARALLEL_EDGES = 1 << 10;
+
     private final Schema schema;
     private final Peers peers;
 
@@ -31,7 +33,9 @@ public final class LocalGraph {
     /** Per type: slots that may have fallen out of use since the last release. */
     private final List<BitSet> loosened;
 
+    private final HeldOutLabels heldOut = new HeldOutLabels();
     private int waitingEdges;
+    private long peakWeight;
     private boolean loaded;
 
     public interface SlotConsumer {
@@ -68,6 +72,27 @@ public final class LocalGraph {
 
     public NodeTable nodes(int type) {
         return nodes.get(type);
+    }
+
+    public HeldOutLabels heldOut() {
+        return heldOut;
+    }
+
+    /** About how many nodes, edges and labels it holds. */
+    public long weight() {
+        long weight = edgeCount() + heldOut.count();
+        for (int type = 0; type < typeCount(); type++) {
+            weight += nodes(type).slotsInUse();
+            for (int slot : Bits.toArray(loosened.get(type))) {
+                weight -= isUnused(type, slot) ? 1 : 0;
+            }
+        }
+        return weight;
+    }
+
+    /** The most that it has made room for. */
+    public long peakWeight() {
+        return peakWeight;
     }
 
     public EdgeTable edges(int relation) {
@@ -123,9 +148,10 @@ public final class LocalGraph {
 
     /** Finishes applying the events so far. */
     void settle() {
+        List<List<PairChanges>> made = waitingEdges < PARALLEL_EDGES
+                ? edges.stream().map(EdgeTable::flush).toList()
+                : Parallel.map(edges.size(), relation -> edges(relation).flush());
         waitingEdges = 0;
-        List<List<PairChanges>> made =
-                Parallel.map(edges.size(), relation -> edges(relation).flush());
         for (int relation = 0; relation < edges.size(); relation++) {
             BitSet sources = rewired(schema.relations().get(relation).from());
             BitSet destinations = rewired(schema.relations().get(relation).to());
@@ -136,11 +162,11 @@ public final class LocalGraph {
                 }
             }
         }
-        for (int type = 0; type < typeCount(); type++) {
-            if (schema.type(type).implicit()) {
-                settleImplicit(type, Bits.toArray(rewired(type)));
-            }
-        }
+        peakWeight = Math.max(
+                peakWeight,
+                edgeCount()
+                        + heldOut.count()
+                        + nodes.stream().mapToLong(NodeTable::size).sum());
     }
 
     /** Fills an empty graph that has no peers, and will take no events, from a file. */
@@ -169,7 +195,31 @@ public final class LocalGraph {
         loaded = true;
     }
 
+    /** Fills an empty graph with the nodes and edges of {@code other}. Returns, per type, each slot's new one or -1. */
+    List<int[]> copy(LocalGraph other) {
+        List<int[]> slots = perType(type -> IntStream.range(0, other.nodes(type).size())
+                .map(slot -> other.isUnused(type, slot) ? -1 : nodes(type).copy(other.nodes(type), slot))
+                .toArray());
+        Runs sources = new Runs();
+        for (int relation = 0; relation < edges.size(); relation++) {
+            int[] srcSlots = slots.get(schema.relations().get(relation).from());
+            int[] dstSlots = slots.get(schema.relations().get(relation).to());
+            for (int dst = 0; dst < dstSlots.length; dst++) {
+                other.edges(relation).sourcesByDst.runs(dst, sources);
+                for (int run = 0; run < sources.size(); run++) {
+                    int src = sources.column(run);
+                    for (long tag : other.edges(relation).tagsOf(EdgeTable.pair(src, dst))) {
+                        setEdge(relation, EdgeTable.pair(srcSlots[src], dstSlots[dst]), tag, true);
+                    }
+                }
+            }
+        }
+        settle();
+        return slots;
+    }
+
     public void addTables(Map<String, Table> tables) {
+        tables.put("held-out-labels", heldOut);
         nodes.forEach(table -> tables.put("nodes/" + table.type().name(), table));
         for (int relation = 0; relation < edges.size(); relation++) {
             String name = schema.relations().get(relation).name();
@@ -190,6 +240,8 @@ public final class LocalGraph {
 
     public void endRound() {
         for (int type = 0; type < typeCount(); type++) {
+            // A round that only adds has many of these, and none to check.
+            rewired(type).andNot(nodes(type).present());
             loosened.get(type).or(rewired(type));
             rewired(type).clear();
             nodes(type).updated().clear();
@@ -199,11 +251,11 @@ public final class LocalGraph {
     }
 
     /** Frees the slots that no table names any more, telling {@code forget} first. */
-    public void releaseUnused(SlotConsumer forget) {
+    void releaseUnused(SlotConsumer forget) {
         for (int type = 0; type < typeCount(); type++) {
             NodeTable table = nodes(type);
             for (int slot : Bits.drain(loosened.get(type))) {
-                if (!table.present().get(slot) && table.label(slot) == null && degree(type, slot) == 0) {
+                if (isUnused(type, slot)) {
                     forget.accept(type, slot);
                     table.release(slot);
                 }
@@ -211,53 +263,32 @@ public final class LocalGraph {
         }
     }
 
-    /** Returns the node's slot, or -1 for the delete of one that is unknown. */
-    int setNode(int type, String id, float[] features, boolean exists) {
-        int slot = slot(type, id, exists);
-        if (slot >= 0) {
-            nodes(type).setFeatures(slot, exists ? features : null);
-        }
-        return slot;
-    }
-
-    void setLabel(String id, int[] classes, boolean exists) {
-        int slot = slot(schema.target(), id, exists);
-        if (slot >= 0) {
-            nodes(schema.target()).setLabel(slot, exists ? classes : null);
-        }
-    }
-
-    /** Returns the slots of its ends as a pair, or -1 for the delete of one that is unknown. */
-    long setEdge(int relation, String srcId, String dstId, long tag, boolean exists) {
-        int src = slot(schema.relations().get(relation).from(), srcId, exists);
-        int dst = slot(schema.relations().get(relation).to(), dstId, exists);
-        if (src < 0 || dst < 0) {
-            return -1;
-        }
-        long pair = (long) dst << 32 | src;
+    /** {@code tag} is 0 for an edge without an id. */
+    void setEdge(int relation, long pair, long tag, boolean exists) {
         edges(relation).set(pair, tag, exists);
         if (++waitingEdges >= MAX_WAITING_EDGES) {
             settle();
         }
-        return pair;
     }
 
-    private int slot(int type, String id, boolean create) {
+    /** Notes that the slot may have fallen out of use. */
+    void loosen(int type, int slot) {
+        loosened.get(type).set(slot);
+    }
+
+    /** Without {@code create}, it is -1 for an unknown id. */
+    int slot(int type, String id, boolean create) {
         if (create) {
             return nodes(type).intern(id);
         }
         int slot = nodes(type).find(id);
         if (slot >= 0) {
-            loosened.get(type).set(slot);
+            loosen(type, slot);
         }
         return slot;
     }
 
-    private void settleImplicit(int type, int[] slots) {
-        for (int slot : slots) {
-            if (!nodes(type).isMirror(slot)) {
-                nodes(type).setFeatures(slot, degree(type, slot) > 0 ? Packed.EMPTY : null);
-            }
-        }
+    private boolean isUnused(int type, int slot) {
+        return !nodes(type).present().get(slot) && nodes(type).label(slot) == null && degree(type, slot) == 0;
     }
 }

@@ -1,82 +1,77 @@
 package dev.dewpoint.shard;
 
-import dev.dewpoint.io.ByteReader;
-import dev.dewpoint.io.ByteWriter;
-import dev.dewpoint.store.Table;
-import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
-import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
+import java.util.Arrays;
 
 /** The edges of one relation that have an id, each as its pair of slots and a tag that stands for the id. */
-final class NamedEdges extends Table {
+final class NamedEdges extends PairTable {
+    /** Per pair: how many it has, in the upper half, and the place of one of them. */
+    private final Long2LongOpenHashMap byPair = new Long2LongOpenHashMap();
 
-    private final Object2IntOpenHashMap<TaggedPair> slots = new Object2IntOpenHashMap<>();
-    private final List<@Nullable TaggedPair> keys = new ArrayList<>();
-    private final Long2IntOpenHashMap countByPair = new Long2IntOpenHashMap();
-    private final FreeSlots free = new FreeSlots();
+    /** The edges of one pair form a ring. */
+    private int[] next = {};
 
-    NamedEdges() {
-        slots.defaultReturnValue(-1);
-    }
+    private int[] previous = {};
 
     int count(long pair) {
-        return countByPair.get(pair);
+        return size() == 0 ? 0 : (int) (byPair.get(pair) >> 32);
+    }
+
+    long[] tagsOf(long pair) {
+        long[] found = new long[count(pair)];
+        for (int at = 0, place = (int) byPair.get(pair); at < found.length; place = next[place]) {
+            found[at++] = tagAt(place);
+        }
+        return found;
     }
 
     /** Returns whether that changed anything. */
     boolean set(long pair, long tag, boolean exists) {
-        TaggedPair key = new TaggedPair(pair, tag);
-        int slot = slots.getInt(key);
-        if (exists == (slot >= 0)) {
+        int place = find(pair, tag);
+        if (exists == (place >= 0)) {
             return false;
         }
-        put(exists ? free.first() : slot, exists ? key : null);
+        if (exists) {
+            adopt(insert(pair, tag));
+            return true;
+        }
+        link(previous[place], next[place]);
+        if (count(pair) == 1) {
+            byPair.remove(pair);
+        } else {
+            byPair.put(pair, (count(pair) - 1L) << 32 | next[place]);
+        }
+        removeAt(place);
         return true;
     }
 
-    private void put(int slot, @Nullable TaggedPair key) {
-        while (keys.size() <= slot) {
-            keys.add(null);
-        }
-        TaggedPair old = keys.set(slot, key);
-        if (old != null) {
-            slots.remove(old, slot);
-
-            if (countByPair.addTo(old.pair(), -1) == 1) {
-                countByPair.remove(old.pair());
-            }
-        }
-        if (key != null) {
-            slots.put(key, slot);
-            countByPair.addTo(key.pair(), 1);
-        }
-        free.set(slot, key != null);
-        changed(slot);
+    private void link(int first, int second) {
+        next[first] = second;
+        previous[second] = first;
     }
 
     @Override
-    protected int keyCount() {
-        return keys.size();
+    protected void resize(int capacity) {
+        next = Arrays.copyOf(next, capacity);
+        previous = Arrays.copyOf(previous, capacity);
     }
 
     @Override
-    protected long liveBytes() {
-        return 24L * keys.size();
+    protected void moved(int from, int to) {
+        link(previous[from] == from ? to : previous[from], to);
+        link(to, next[from] == from ? to : next[from]);
+        byPair.put(pairAt(to), (long) count(pairAt(to)) << 32 | to);
     }
 
     @Override
-    protected void writeEntry(int slot, ByteWriter out) {
-        TaggedPair key = keys.get(slot);
-        out.flag(key != null);
-        if (key != null) {
-            out.unsigned(key.pair()).unsigned(key.tag());
+    protected void adopt(int place) {
+        long known = byPair.get(pairAt(place));
+        if (known == 0) {
+            link(place, place);
+        } else {
+            link(place, next[(int) known]);
+            link((int) known, place);
         }
-    }
-
-    @Override
-    protected void readEntry(int slot, ByteReader in) {
-        put(slot, in.flag() ? new TaggedPair(in.unsigned(), in.unsigned()) : null);
+        byPair.put(pairAt(place), ((known >> 32) + 1) << 32 | place);
     }
 }

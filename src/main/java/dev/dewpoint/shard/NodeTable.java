@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dewpoint.graph.FeatureRows;
 import dev.dewpoint.graph.IdentityCode;
+import dev.dewpoint.graph.Packed;
 import dev.dewpoint.graph.Schema;
 import dev.dewpoint.io.ByteReader;
 import dev.dewpoint.io.ByteWriter;
@@ -156,6 +157,18 @@ public final class NodeTable extends Table {
         size = rows.count();
         present.or(existing);
         updated.or(existing);
+    }
+
+    /** Takes over one slot of {@code other}, and returns its own. */
+    int copy(NodeTable other, int otherSlot) {
+        int slot = intern(other.id(otherSlot));
+        setFeatures(slot, other.features[otherSlot]);
+        setLabel(slot, other.label(otherSlot));
+        return slot;
+    }
+
+    int slotsInUse() {
+        return size - free.cardinality();
     }
 
     boolean isFree(int slot) {

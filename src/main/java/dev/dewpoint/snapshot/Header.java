@@ -15,21 +15,28 @@ import org.jspecify.annotations.Nullable;
  * What a snapshot says of itself.
  *
  * @param lineage changes with every reset of a service; empty where there is none
- * @param rejected the events rejected so far
- * @param offsets per input topic and partition, the offset after the last event that it covers
  * @param nodes per type, the nodes of the whole graph
- * @param watermark the event time by which nodes and edges have expired, in epoch milliseconds; null where there is none
  */
 public record Header(
         String version,
         Map<String, Object> settings,
         String lineage,
         long epoch,
-        long rejected,
-        Offsets offsets,
-        Map<String, Long> nodes,
-        @Nullable Long watermark) {
+        Reading reading,
+        Map<String, Long> nodes) {
     public static final int FORMAT = 1;
+
+    public long rejected() {
+        return reading.rejected();
+    }
+
+    public Offsets offsets() {
+        return reading.offsets();
+    }
+
+    public @Nullable Long watermark() {
+        return reading.watermark();
+    }
 
     public Schema schema() {
         return SchemaTree.read(new Tree("settings", settings));
@@ -45,13 +52,10 @@ public record Header(
         map.put("version", version);
         map.put("lineage", lineage);
         map.put("epoch", epoch);
-        map.put("rejected", rejected);
-        map.put("offsets", offsets.toMap());
+        reading.addTo(map);
         map.put("nodes", nodes);
         map.put("settings", settings);
-        if (watermark != null) {
-            map.put("watermark", watermark);
-        }
+
         map.put("feature_names", TablesTree.featureNames(TablesTree.read(setting("tables"))));
         return map;
     }
@@ -70,10 +74,8 @@ public record Header(
                 values(tree.get("settings"), setting -> requireNonNull(setting.value())),
                 tree.get("lineage").or("").text(),
                 tree.get("epoch").count(),
-                tree.get("rejected").count(),
-                Offsets.read(tree.get("offsets")),
-                values(tree.get("nodes"), Tree::count),
-                tree.get("watermark").isAbsent() ? null : tree.get("watermark").whole(Long.MIN_VALUE, Long.MAX_VALUE));
+                Reading.read(tree),
+                values(tree.get("nodes"), Tree::count));
     }
 
     private static <T> Map<String, T> values(Tree tree, Function<Tree, T> reader) {

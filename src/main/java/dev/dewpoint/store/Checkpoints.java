@@ -16,7 +16,7 @@ import java.util.Map;
 public final class Checkpoints {
     private static final String LATEST = "checkpoint/latest";
     private static final String FORMAT_KEY = "format";
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
 
     private final Store store;
     private final Map<String, Journal> journals = new LinkedHashMap<>();
@@ -48,10 +48,10 @@ public final class Checkpoints {
         });
     }
 
-    /** Stamps a new store with its format, and refuses one that a later release has written. */
+    /** Stamps a new or an older store with this format, and refuses one that a later release has written. */
     public static void checkFormat(Store store) {
         long format = store.getNumber(FORMAT_KEY);
-        if (format == 0) {
+        if (format < FORMAT) {
             store.putNumber(FORMAT_KEY, FORMAT);
         } else if (format != FORMAT) {
             throw new Refusal(
@@ -72,6 +72,11 @@ public final class Checkpoints {
     /** The last epoch that this store holds whole; 0 before the first. */
     public static long latest(Store store) {
         return store.getNumber(LATEST);
+    }
+
+    /** Lets these tables take the places of those of their names. */
+    public void follow(Map<String, Table> tables) {
+        tables.forEach((name, table) -> requireNonNull(journals.get(name)).follow(table));
     }
 
     public void write(long epoch) {

@@ -42,7 +42,7 @@ final class Journal {
         }
     }
 
-    private final Table table;
+    private Table table;
     private final Log log;
     private Mark mark;
 
@@ -65,12 +65,25 @@ final class Journal {
         table.changedKeys.clear();
         table.allChanged = false;
         table.journaled = true;
+        table.finishReading();
+    }
+
+    /** Goes on with another table in place of this one's, and writes all of it at the next checkpoint. */
+    void follow(Table other) {
+        if (!other.equals(table)) {
+            table = other;
+            table.journaled = true;
+            table.changedAll();
+        }
     }
 
     Mark writeChanges() {
         int keys = table.keyCount();
         int[] changed = Bits.drain(table.changedKeys);
-        boolean whole = table.allChanged || changed.length > keys * 0.8 || table.patches.bytes() > table.liveBytes();
+        boolean whole = table.allChanged
+                || table instanceof Note
+                || changed.length > keys * 0.8
+                || table.patches.bytes() > table.liveBytes();
         Chunks out = new Chunks(log::append);
         long patchBytes = 0;
         Mark sweep = mark;

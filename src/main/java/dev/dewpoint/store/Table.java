@@ -34,6 +34,9 @@ public abstract class Table {
         throw new IllegalStateException(getClass() + " writes no patches");
     }
 
+    /** Called once all has been read. What it changes is written at the next checkpoint. */
+    protected void finishReading() {}
+
     protected final void changed(int key) {
         changedKeys.set(key);
     }

@@ -42,7 +42,6 @@ final class ServiceTopology {
                 .addSource(AutoOffsetReset.earliest(), "events-in", inputTopics.toArray(String[]::new))
                 .addProcessor("ingest", () -> new IngestProcessor(config), "events-in")
                 .addSink(BATCHES_OUT, topics.exchange(), BY_SHARD, "ingest")
-                .addSink(REJECTED_OUT, topics.rejected(), "ingest")
                 .addSource("exchange-in", topics.exchange())
                 .addProcessor("shard", () -> new ShardProcessor(setup, hosts), "exchange-in")
                 .addStateStore(
@@ -53,6 +52,7 @@ final class ServiceTopology {
                                 .withLoggingEnabled(CHANGELOG),
                         "shard")
                 .addSink(EXCHANGE_OUT, topics.exchange(), BY_SHARD, "shard")
+                .addSink(REJECTED_OUT, topics.rejected(), FIRST, "shard")
                 .addSink(SNAPSHOTS_OUT, topics.snapshots(), FIRST, "shard");
         return config.publish().members() ? topology.addSink(MEMBERS_OUT, topics.members(), FIRST, "shard") : topology;
     }

@@ -82,6 +82,12 @@ final class ShardProcessor implements Processor<byte[], byte[], byte[], byte[]>,
     }
 
     @Override
+    public void reject(byte[] report) {
+        context.forward(
+                new Record<byte[], byte[]>(null, report, System.currentTimeMillis()), ServiceTopology.REJECTED_OUT);
+    }
+
+    @Override
     public void commitSoon() {
         context.commit();
     }

@@ -65,7 +65,7 @@ class EncoderInputTest {
         EventBatch batch = new EventBatch(schema, 1);
         events.forEach(batch::add);
         builder.apply(batch.take().get(0));
-        WholeGraph whole = builder.build(null).graph();
+        WholeGraph whole = builder.build().graph();
         int[] training = IntStream.range(0, whole.splits().length)
                 .filter(node -> whole.splits()[node] == Split.TRAIN)
                 .toArray();

@@ -16,12 +16,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Random histories, from an empty graph up and back down to empty, through 1 to 4 shards that crash now and then. */
 @Timeout(300)
@@ -97,12 +99,36 @@ class PromisesTest {
                 simulation.send(visitors(round, false));
                 simulation.send(round > 0 ? visitors(round - 1, true) : List.of());
                 simulation.settle();
-                stored[round] = simulation.storedBytes();
+                // The keys of recent records level off too, but only after far more than these.
+                stored[round] = simulation.storedBytes("table/recent-keys");
             }
             // The size rises and falls as logs are swept, so sums over many rounds are compared.
             assertThat(Arrays.stream(stored, 100, 150).sum())
                     .isLessThan((long) (1.2 * Arrays.stream(stored, 10, 60).sum()));
         }
+    }
+
+    @ParameterizedTest(name = "{0} shards")
+    @ValueSource(ints = {1, 3})
+    void aGraphThatHasShrunkIsStoredAsASmallOne(int shards) {
+        Config config = ConfigSource.empty()
+                .set("publish", "{interval: 0, members: true}")
+                .set("partitions", Integer.toString(shards))
+                .resolve(EvolvingGraph.schema(16));
+        long[] stored = new long[2];
+        for (int crowd = 0; crowd < 2; crowd++) {
+            try (Simulation simulation = new Simulation(config, 0)) {
+                for (boolean delete : List.of(false, true)) {
+                    IntStream.range(1, 40 * crowd).forEach(round -> simulation.send(visitors(round, delete)));
+                    simulation.send(visitors(0, false));
+                    simulation.settle();
+                }
+                simulation.task(0).crash();
+                simulation.settle();
+                stored[crowd] = simulation.storedBytes("table/recent-keys");
+            }
+        }
+        assertThat(stored[1]).isLessThan(3 * stored[0]);
     }
 
     /** Nodes, edges and labels under ids that no other round uses. */

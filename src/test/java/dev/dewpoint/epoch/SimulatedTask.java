@@ -1,5 +1,6 @@
 package dev.dewpoint.epoch;
 
+import dev.dewpoint.io.Tree;
 import dev.dewpoint.snapshot.Offsets;
 import dev.dewpoint.testing.MemoryStore;
 import java.util.ArrayList;
@@ -84,6 +85,11 @@ final class SimulatedTask implements Ports {
     @Override
     public void publish(Output output, String key, byte[] value) {
         outputs.add(() -> simulation.published(output, key, value));
+    }
+
+    @Override
+    public void reject(byte[] report) {
+        outputs.add(() -> simulation.reports.add(Tree.parseJson(report, 0, report.length)));
     }
 
     @Override

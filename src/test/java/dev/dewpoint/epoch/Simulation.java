@@ -6,24 +6,28 @@ import dev.dewpoint.config.Config;
 import dev.dewpoint.graph.Event;
 import dev.dewpoint.graph.Schema;
 import dev.dewpoint.input.EventWriter;
+import dev.dewpoint.io.Tree;
 import dev.dewpoint.shard.EventBatch;
+import dev.dewpoint.shard.Vocabulary;
 import dev.dewpoint.snapshot.Epoch;
 import dev.dewpoint.snapshot.EpochAssembler;
 import dev.dewpoint.snapshot.Figure;
-import dev.dewpoint.snapshot.Figures;
 import dev.dewpoint.snapshot.Header;
 import dev.dewpoint.snapshot.Offsets;
 import dev.dewpoint.snapshot.Replica;
 import dev.dewpoint.snapshot.Snapshot;
+import dev.dewpoint.testing.InputRecord;
 import dev.dewpoint.testing.NaiveGraph;
+import dev.dewpoint.testing.NaiveWindows;
 import dev.dewpoint.testing.Promises;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.SplittableRandom;
-import java.util.stream.Collectors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /** Runs the shards in a seeded order, crashes them, and checks every snapshot against the input that it names. */
@@ -34,7 +38,14 @@ final class Simulation implements AutoCloseable {
 
     private Config config;
     private final SplittableRandom random;
-    private final List<List<Event>> input = new ArrayList<>();
+    private final List<List<InputRecord>> input = new ArrayList<>();
+    final List<Tree> reports = new ArrayList<>();
+    private long stamp = System.currentTimeMillis() - TimeUnit.HOURS.toMillis(1);
+
+    /** The graph that a snapshot must stand for, given its records in their order. */
+    BiFunction<List<InputRecord>, Header, NaiveGraph> oracle = this::naiveGraph;
+
+    boolean checksHiddenEdges = true;
     private final List<SimulatedTask> tasks = new ArrayList<>();
     private final List<EpochAssembler> assemblers = List.of(new EpochAssembler(), new EpochAssembler());
     private final Replica snapshots = new Replica();
@@ -73,45 +84,60 @@ final class Simulation implements AutoCloseable {
         return deltas;
     }
 
-    long storedBytes() {
-        return tasks.stream().mapToLong(task -> task.committed.bytes()).sum();
+    /** Apart from the keys that start with {@code except}. */
+    long storedBytes(String except) {
+        return tasks.stream()
+                .flatMap(task -> task.committed.values.entrySet().stream())
+                .filter(entry -> !entry.getKey().startsWith(except))
+                .mapToLong(entry -> entry.getValue().length)
+                .sum();
     }
 
-    /** Hands events to the shards as ingest would. */
+    /**
+     * Hands events to the shards as ingest would, a partition at a time. A key may be on any. Without windows and rows,
+     * the later partitions then bring records that are older than some which have come.
+     */
     void send(List<Event> events) {
-        route(events, true);
+        boolean straggling = config.schema().shortestTtlMillis() == 0;
+        List<List<InputRecord>> runs = input.stream()
+                .<List<InputRecord>>map(unused -> new ArrayList<>())
+                .toList();
+        for (int at = 0; at < events.size(); at++) {
+            int partition = straggling ? random.nextInt(input.size()) : at * input.size() / events.size();
+            List<InputRecord> run = runs.get(partition);
+            stamp += run.isEmpty() || straggling ? 1 : random.nextInt(2);
+            run.add(new InputRecord(TOPIC, stamp, events.get(at)));
+        }
+        for (int partition = 0; partition < input.size(); partition++) {
+            int from = input.get(partition).size();
+            input.get(partition).addAll(runs.get(partition));
+            // Records may be read again, under other bounds.
+            deliver(partition, random.nextInt(8) == 0 ? Math.max(0, from - random.nextInt(20)) : from);
+        }
     }
 
-    /** Notes events that the shards have from elsewhere. */
+    /** Notes events that the shards have from elsewhere, on the partitions of their keys. */
     void assume(List<Event> events) {
-        route(events, false);
+        EventWriter writer = new EventWriter(config.schema());
+        for (Event event : events) {
+            int hash = event instanceof Event.TableRow row ? row.key().hashCode() : Arrays.hashCode(writer.key(event));
+            input.get(Math.floorMod(hash, input.size())).add(new InputRecord(TOPIC, ++stamp, event));
+        }
     }
 
-    private void route(List<Event> events, boolean delivering) {
-        EventWriter writer = new EventWriter(config.schema());
-        Map<Integer, List<Event>> byPartition = events.stream()
-                .collect(Collectors.groupingBy(event -> Math.floorMod(
-                        event instanceof Event.TableRow row ? row.key().hashCode() : Arrays.hashCode(writer.key(event)),
-                        input.size())));
-        byPartition.forEach((partition, run) -> {
-            input.get(partition).addAll(run);
-            EventBatch batch = new EventBatch(config.schema(), tasks.size());
-            run.forEach(batch::add);
-            List<byte[]> batches = batch.take();
-            for (int shard = 0; shard < tasks.size() && delivering; shard++) {
-                task(shard)
-                        .inbox
-                        .addAll(Message.ofBatch(
-                                new Message.Stretch(
-                                        new Offsets.Partition(TOPIC, partition),
-                                        input.get(partition).size(),
-                                        false,
-                                        config.revision()),
-                                0,
-                                new Figures(),
-                                batches.get(shard)));
-            }
-        });
+    private void deliver(int partition, int from) {
+        List<InputRecord> log = input.get(partition);
+        EventBatch batch = new EventBatch(config.schema(), tasks.size());
+        for (int offset = from; offset < log.size(); offset++) {
+            batch.begin(offset, log.get(offset).stamp(), "unknown", false);
+            batch.add(log.get(offset).event());
+        }
+        List<byte[]> batches = batch.take(log.size(), Vocabulary.of(config));
+        Message.Stretch stretch =
+                new Message.Stretch(new Offsets.Partition(TOPIC, partition), log.size(), false, config.revision());
+        for (int shard = 0; shard < tasks.size(); shard++) {
+            task(shard).inbox.addAll(Message.ofBatch(stretch, batches.get(shard)));
+        }
     }
 
     /** Takes some steps, which may well end in the middle of an epoch, and then perhaps crashes a task. */
@@ -155,7 +181,7 @@ final class Simulation implements AutoCloseable {
                 .as("the watermark never falls")
                 .isGreaterThanOrEqualTo(last == null || last.watermark() == null ? Long.MIN_VALUE : last.watermark());
         assertThat(members.header()).as("the members come first").isEqualTo(header);
-        List<Event> covered = new ArrayList<>();
+        List<InputRecord> covered = new ArrayList<>();
         for (int partition = 0; partition < input.size(); partition++) {
             assertThat(offset(header, partition))
                     .as("offsets never fall")
@@ -163,13 +189,28 @@ final class Simulation implements AutoCloseable {
             covered.addAll(input.get(partition).subList(0, (int) offset(header, partition)));
         }
         last = header;
-        // A snapshot under an earlier config may still be on its way.
-        Schema schema = header.schema();
-        NaiveGraph graph = new NaiveGraph(schema, restated(covered, schema), header.watermark());
+        covered.sort(Comparator.comparingLong(InputRecord::stamp));
+        NaiveGraph graph = oracle.apply(covered, header);
         Promises.check(graph, config.condense(), snapshots.snapshot(), members.members());
-        assertThat(epoch.manifest().figures().sum(Figure.HIDDEN_EDGES))
-                .as("hidden edges are counted")
-                .isEqualTo(graph.hiddenEdges());
+        assertThat(epoch.manifest().figures().sum(Figure.EVENTS))
+                .as("each record is counted once")
+                .isIn((long) covered.size(), checksHiddenEdges ? covered.size() : 0L);
+        if (checksHiddenEdges) {
+            assertThat(epoch.manifest().figures().sum(Figure.HIDDEN_EDGES))
+                    .as("hidden edges are counted")
+                    .isEqualTo(graph.hiddenEdges());
+        }
+    }
+
+    private NaiveGraph naiveGraph(List<InputRecord> covered, Header header) {
+        List<Event> events = covered.stream().map(InputRecord::event).toList();
+        if (config.schema().shortestTtlMillis() > 0) {
+            NaiveWindows windows = new NaiveWindows(config, covered);
+            assertThat(header.reading().watermarks()).isEqualTo(windows.watermarks());
+            events = windows.events();
+        }
+        // A snapshot under an earlier config may still be on its way.
+        return new NaiveGraph(header.schema(), restated(events, header.schema()));
     }
 
     /** With the classes numbered as in a snapshot. */

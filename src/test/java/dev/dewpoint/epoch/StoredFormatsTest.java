@@ -6,9 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.graph.Event;
+import dev.dewpoint.graph.Schema;
 import dev.dewpoint.io.Tree;
+import dev.dewpoint.snapshot.Header;
 import dev.dewpoint.store.Checkpoints;
+import dev.dewpoint.testing.InputRecord;
 import dev.dewpoint.testing.MemoryStore;
+import dev.dewpoint.testing.NaiveGraph;
+import dev.dewpoint.testing.NaiveWindows;
 import dev.dewpoint.testing.WindowedHistory;
 import java.io.File;
 import java.io.IOException;
@@ -49,6 +54,10 @@ class StoredFormatsTest {
         Config config = ConfigSource.ofFile(folder.resolve("config.yaml")).resolve();
         try (Simulation simulation = new Simulation(config, 0)) {
             simulation.assume(WindowedHistory.parse(config, Files.readAllLines(folder.resolve("input.tsv"))));
+            if (folder.endsWith("1")) {
+                simulation.checksHiddenEdges = false;
+                simulation.oracle = (records, header) -> ofFormat1(config.schema(), records, header);
+            }
             // Each snapshot is checked as it comes, the stored ones too.
             read(
                     folder.resolve("snapshots.tsv"),
@@ -77,6 +86,23 @@ class StoredFormatsTest {
         MemoryStore store = new MemoryStore();
         store.putNumber("format", 1000);
         assertThatThrownBy(() -> Checkpoints.checkFormat(store)).hasMessageContaining("format 1000");
+    }
+
+    /** Format 1 let time pass only after a round, and had one watermark. */
+    private static NaiveGraph ofFormat1(Schema schema, List<InputRecord> records, Header header) {
+        Map<String, Long> watermarks = header.reading().watermarks();
+        List<Event> events = records.stream()
+                .map(InputRecord::event)
+                .map(event -> NaiveGraph.expiring(
+                        schema,
+                        event,
+                        watermarks.getOrDefault(
+                                event instanceof Event.TableRow row
+                                        ? "tables/" + row.table()
+                                        : NaiveWindows.sourceOf(schema, event),
+                                header.watermark())))
+                .toList();
+        return new NaiveGraph(schema, events, watermarks.size() > 1);
     }
 
     private static void write(Path folder) throws IOException {

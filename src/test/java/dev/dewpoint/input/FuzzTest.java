@@ -149,7 +149,7 @@ class FuzzTest {
         Callable<?> read = () -> {
             GraphBuilder builder = new GraphBuilder(config);
             new Input(folder.toString()).readBatches(config, builder::apply, Lines.FAIL, Progress.NONE);
-            return builder.build(null);
+            return builder.build();
         };
         fuzzFolder(
                 Map.of(

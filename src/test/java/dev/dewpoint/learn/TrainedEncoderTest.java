@@ -28,7 +28,7 @@ class TrainedEncoderTest {
         GraphBuilder builder = new GraphBuilder(config);
         builder.apply(batch.take().get(0));
         TrainedEncoder trained =
-                TrainedEncoder.train(builder.build(null).graph(), new Trainer(new SeHgnn.Shape(8, 1, true), 2, 2), 0);
+                TrainedEncoder.train(builder.build().graph(), new Trainer(new SeHgnn.Shape(8, 1, true), 2, 2), 0);
         trained.save(folder.resolve("encoder"));
 
         List<Schema.Relation> relations = new ArrayList<>(schema.relations());

@@ -25,11 +25,37 @@ public final class NaiveGraph {
     private final Map<String, Event.Label> labels = new HashMap<>();
 
     public NaiveGraph(Schema schema, List<Event> events) {
-        this(schema, events, null);
+        this(schema, events, true);
     }
 
     /** Without what has expired by {@code watermark}, if there is one. */
     public NaiveGraph(Schema schema, List<Event> events, Long watermark) {
+        this(
+                schema,
+                events.stream().map(event -> expiring(schema, event, watermark)).toList(),
+                true);
+    }
+
+    /** The event, or its delete where its window has passed. */
+    public static Event expiring(Schema schema, Event event, Long watermark) {
+        if (event instanceof Event.TableRow row) {
+            List<Event> parts = row.events().stream()
+                    .map(part -> expiring(schema, part, watermark))
+                    .toList();
+            return new Event.TableRow(row.table(), row.key(), row.origin(), parts);
+        }
+        long ttl = event.untimed() instanceof Event.Node node
+                ? schema.type(node.type()).ttlMillis()
+                : event.untimed() instanceof Event.Edge edge
+                        ? schema.relations().get(edge.relation()).ttlMillis()
+                        : 0;
+        boolean expired =
+                ttl > 0 && watermark != null && event instanceof Event.Timed timed && timed.millis() + ttl <= watermark;
+        return expired ? event.undoing() : event;
+    }
+
+    /** Unless {@code strict}, as in format 1, an edge of an absent windowed node keeps its implicit end alive too. */
+    public NaiveGraph(Schema schema, List<Event> events, boolean strict) {
         this.schema = schema;
         Map<List<String>, List<Event>> rows = new HashMap<>();
         List<Event> all = new ArrayList<>();
@@ -41,10 +67,12 @@ public final class NaiveGraph {
             }
         }
         rows.values().forEach(all::addAll);
-        all.forEach(event -> apply(hasExpired(event, watermark) ? event.undoing() : event.untimed()));
+        all.forEach(event -> apply(event.untimed()));
         for (Edge edge : edges) {
             for (Node end : List.of(edge.src(), edge.dst())) {
-                if (schema.type(end.type()).implicit()) {
+                Node other = end.equals(edge.src()) ? edge.dst() : edge.src();
+                boolean names = !strict || schema.type(other.type()).ttlMillis() == 0 || nodes.containsKey(other);
+                if (schema.type(end.type()).implicit() && names) {
                     nodes.put(end, IdentityCode.of(end.id()));
                 }
             }
@@ -79,15 +107,6 @@ public final class NaiveGraph {
     public int[] trainingClasses(Node node) {
         Event.Label label = node.type() == schema.target() ? labels.get(node.id()) : null;
         return label == null || label.split() != Split.TRAIN ? null : label.classes();
-    }
-
-    private boolean hasExpired(Event event, Long watermark) {
-        long ttl = event.untimed() instanceof Event.Node node
-                ? schema.type(node.type()).ttlMillis()
-                : event.untimed() instanceof Event.Edge edge
-                        ? schema.relations().get(edge.relation()).ttlMillis()
-                        : 0;
-        return ttl > 0 && watermark != null && event instanceof Event.Timed timed && timed.millis() <= watermark - ttl;
     }
 
     private void apply(Event event) {

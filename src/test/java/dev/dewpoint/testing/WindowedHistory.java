@@ -35,6 +35,7 @@ public final class WindowedHistory {
                   payments: {topic: payments, key: id, time: at, edges: [{relation: pays, src: account, dst: shop}]}
                 """)
                 .set("partitions", Integer.toString(shards))
+                .set("target.type", seed % 2 == 0 ? "account" : "session")
                 .resolve();
         SplittableRandom random = new SplittableRandom(seed);
         for (int step = 0; step < length; step++) {
@@ -61,7 +62,9 @@ public final class WindowedHistory {
                                             .formatted(one, other % 3, "x".repeat(pick % 3))
                                     + tail;
                         case 4 ->
-                            "events\t{'kind':'label','id':%d,'label':'%s'".formatted(one, other < 6 ? "a" : "b") + tail;
+                            "events\t{'kind':'label','id':%d,'label':'%s','split':'%s'"
+                                            .formatted(one, other < 6 ? "a" : "b", other % 3 == 0 ? "val" : "train")
+                                    + tail;
                         default ->
                             "payments\t{'id':%d,'account':%d,'shop':%d,'at':%s,'__deleted':%s}"
                                     .formatted(random.nextInt(40), one, other % 3, time, random.nextInt(8) == 0);
