@@ -29,8 +29,10 @@ final class Encoders {
                     "condense.encoder: the service trains none; name a file from condense --save-encoder");
         }
         try {
+            Path file = Path.of(paper.encoder().setting());
+            TrainedEncoder model = TrainedEncoder.load(file, config.schema());
             return config.withMethod(
-                    using(paper, TrainedEncoder.load(Path.of(paper.encoder().setting()), config.schema())));
+                    paper.withEncoder(new Encoding(Encoding.TO_BE_TRAINED.setting(), model, model.fingerprint())));
         } catch (NoSuchFileException e) {
             throw new ConfigRefusal(
                     "condense.encoder: expected none, trained or a file, and there is no " + e.getFile());

@@ -9,6 +9,7 @@ import dev.dewpoint.kafka.Reset;
 import dev.dewpoint.snapshot.Offsets;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -56,11 +57,9 @@ final class ResetCommand extends BaseCommand {
                 return;
             }
             new InputGuard(cluster, Map.of(), acceptMissing).checkFrom(Offsets.NONE);
-            if (!dryRun) {
-                reset.run();
-            }
+            List<String> steps = reset.run(dryRun);
             out().println(dryRun ? "A reset would:" : "Reset, by these steps:");
-            reset.steps().forEach(step -> out().println("  " + step));
+            steps.forEach(step -> out().println("  " + step));
         }
     }
 }

@@ -51,6 +51,10 @@ public final class ConfigSource {
         });
     }
 
+    static ConfigSource ofTree(String origin, Tree tree) {
+        return new ConfigSource(origin, mutable(tree));
+    }
+
     public static ConfigSource ofFile(Path file) {
         try {
             return ofText(file.toString(), Files.readString(file));

@@ -88,7 +88,7 @@ public final class StoredConfig {
         }
     }
 
-    private static ConfigRefusal refusal(String key, String how) {
+    static ConfigRefusal refusal(String key, String how) {
         return new ConfigRefusal(key + ": " + how + " when the stored state was built; change it back, or stop every "
                 + "instance and run dewpoint reset, after which the state is rebuilt from the events");
     }

@@ -14,8 +14,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -38,7 +40,6 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthenticationException;
-import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicExistsException;
@@ -60,12 +61,14 @@ public final class Cluster implements AutoCloseable {
     private final String bootstrap;
     private final Topics topics;
     private final Admin admin;
+    private final Set<String> complainedOf;
 
     /** Waits up to {@code patience} for a broker to answer. */
     public Cluster(Config config, String bootstrap, Duration patience) {
         this.config = config;
         this.bootstrap = bootstrap;
         topics = new Topics(config.name());
+        complainedOf = ConcurrentHashMap.newKeySet();
         admin = client(() -> Admin.create(settings("admin.", Map.of(), Map.of())));
         try {
             int timeoutMs = (int) Math.min(Integer.MAX_VALUE, patience.toMillis());
@@ -82,6 +85,19 @@ public final class Cluster implements AutoCloseable {
                             + " s; start one, or name another with --bootstrap")
                     : e;
         }
+    }
+
+    private Cluster(Cluster owner, Config config) {
+        this.config = config;
+        bootstrap = owner.bootstrap;
+        topics = owner.topics;
+        admin = owner.admin;
+        complainedOf = owner.complainedOf;
+    }
+
+    /** The same connection under another config of the same service. It is closed with this one. */
+    public Cluster under(Config other) {
+        return new Cluster(this, other);
     }
 
     public Config config() {
@@ -202,17 +218,9 @@ public final class Cluster implements AutoCloseable {
         return new Offsets(offsets);
     }
 
-    /** How many instances the broker counts as running. Each thread of one has its name, with a number after it. */
+    /** How many instances the broker counts as running. */
     public long instances() {
-        try {
-            return await(admin.describeConsumerGroups(List.of(config.name())).all()).values().stream()
-                    .flatMap(group -> group.members().stream())
-                    .map(member -> member.groupInstanceId().orElse("").replaceFirst("-\\d+$", ""))
-                    .distinct()
-                    .count();
-        } catch (GroupIdNotFoundException e) {
-            return 0;
-        }
+        return Group.of(this).instances().size();
     }
 
     public void deleteBefore(Offsets offsets) {
@@ -228,6 +236,15 @@ public final class Cluster implements AutoCloseable {
 
     public static TopicPartition kafkas(Offsets.Partition partition) {
         return new TopicPartition(partition.topic(), partition.number());
+    }
+
+    List<String> existing(List<String> names) {
+        return names.stream().filter(topic -> !partitions(topic).isEmpty()).toList();
+    }
+
+    /** So that a check which is repeated warns only once. */
+    boolean isFirstComplaintOf(String subject) {
+        return complainedOf.add(subject);
     }
 
     Admin admin() {

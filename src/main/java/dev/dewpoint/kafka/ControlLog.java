@@ -2,6 +2,7 @@ package dev.dewpoint.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dewpoint.config.Terms;
 import dev.dewpoint.io.Fragments;
 import dev.dewpoint.io.Refusal;
 import dev.dewpoint.io.Tree;
@@ -22,13 +23,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * The topic that says what the stored state was built for. Each entry names the one that it replaces, and counts only
  * if that was still the latest. So of two instances that write at once, every reader agrees which has won.
+ *
+ * <p>Between the entries are notes, which have no key: signs of life, and when a compacted input was last caught up with.
  */
 public final class ControlLog {
+    static final String CAUGHT_UP = "caught_up";
+
     private static final int FORMAT = 1;
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     private final Cluster cluster;
     private final TopicPartition partition;
+    private final Map<String, Fragments> pieces = new HashMap<>();
+    private final Map<String, Long> caughtUp = new HashMap<>();
+    private Offsets read = Offsets.NONE;
+    private Entry latest = Entry.withoutState(-1, false, 0);
+    private long signsOfLife;
 
     /**
      * What the state is, at one time.
@@ -37,16 +47,22 @@ public final class ControlLog {
      * @param resetting whether a reset has begun and not ended
      * @param lineage empty where there is no state
      * @param topicIds of the input topics that the state was read from
+     * @param instances the digest of the config that each was last started with, the newest last
      */
     public record Entry(
             long offset,
             boolean resetting,
             String lineage,
             long epochsBefore,
-            Tree settings,
-            Map<String, String> topicIds) {
+            Terms terms,
+            Map<String, String> topicIds,
+            Map<String, String> instances) {
         public static Entry withoutState(long offset, boolean resetting, long epochsBefore) {
-            return new Entry(offset, resetting, "", epochsBefore, new Tree("", null), Map.of());
+            return new Entry(offset, resetting, "", epochsBefore, Terms.NONE, Map.of(), Map.of());
+        }
+
+        public Tree settings() {
+            return terms.tree();
         }
     }
 
@@ -55,24 +71,21 @@ public final class ControlLog {
         partition = new TopicPartition(cluster.topics().control(), 0);
     }
 
-    public long end() {
-        return cluster.ends(List.of(partition.topic())).sum();
+    public synchronized Entry latest() {
+        readOn();
+        return latest;
     }
 
-    public Entry latest() {
-        Entry[] latest = {Entry.withoutState(-1, false, 0)};
-        Map<String, Fragments> pieces = new HashMap<>();
-        TopicScan.read(cluster, Offsets.NONE, cluster.ends(List.of(partition.topic())), PATIENCE, records -> {
-            for (ConsumerRecord<byte[], byte[]> record : records) {
-                byte[] whole = record.key() == null
-                        ? null
-                        : pieces.computeIfAbsent(new String(record.key(), UTF_8), key -> new Fragments())
-                                .join(record.value());
-                Entry entry = whole == null ? null : decode(record.offset(), whole, latest[0].offset());
-                latest[0] = entry == null ? latest[0] : entry;
-            }
-        });
-        return latest[0];
+    /** How many there have been. */
+    public synchronized long signsOfLife() {
+        readOn();
+        return signsOfLife;
+    }
+
+    /** Per topic, the latest time given to {@link #noteCaughtUp}. */
+    synchronized Map<String, Long> caughtUp() {
+        readOn();
+        return Map.copyOf(caughtUp);
     }
 
     /** Tries to replace the entry at {@code entry.offset()}, and returns whichever is then the latest. */
@@ -84,16 +97,51 @@ public final class ControlLog {
         json.put("lineage", entry.lineage());
         json.put("epochs_before", entry.epochsBefore());
         json.put("settings", entry.settings().value());
+        json.put("class_order", entry.terms().classOrder());
+        json.put("encoder", entry.terms().encoder());
         json.put("topic_ids", entry.topicIds());
+        json.put("instances", entry.instances());
         send(
                 UUID.randomUUID().toString().getBytes(UTF_8),
                 Fragments.split(Tree.toJson(json).getBytes(UTF_8)));
         return latest();
     }
 
-    /** Moves the end of the log, which tells the other instances that a restore is getting on. */
+    /** Tells the other instances that a restore is getting on. */
     public void signOfLife() {
         send(null, List.of(new byte[0]));
+    }
+
+    void noteCaughtUp(String topic, long millis) {
+        send(null, List.of(Tree.toJson(Map.of(CAUGHT_UP, Map.of(topic, millis))).getBytes(UTF_8)));
+    }
+
+    private void readOn() {
+        Offsets end = cluster.ends(List.of(partition.topic()));
+        TopicScan.read(cluster, read, end, PATIENCE, records -> records.forEach(this::take));
+        read = end;
+    }
+
+    private void take(ConsumerRecord<byte[], byte[]> record) {
+        if (!OwnTopics.isOfTheControlLog(record)) {
+            throw OwnTopics.foreign(record.topic());
+        }
+        byte[] value = record.value();
+        if (record.key() != null) {
+            byte[] whole = pieces.computeIfAbsent(new String(record.key(), UTF_8), key -> new Fragments())
+                    .join(value);
+            Entry entry = whole == null ? null : decode(record.offset(), whole, latest.offset());
+            latest = entry == null ? latest : entry;
+        } else if (value.length == 0) {
+            signsOfLife++;
+        } else {
+            Tree.parseJson(value, 0, value.length)
+                    .get(CAUGHT_UP)
+                    .children()
+                    .forEach((topic, millis) -> caughtUp.merge(topic, millis.count(), Math::max));
+        }
+        // A scan that fails half way must not give a record twice.
+        read = new Offsets(new TreeMap<>(Map.of(Cluster.ours(partition), record.offset() + 1)));
     }
 
     private void send(byte @Nullable [] key, List<byte[]> values) {
@@ -112,14 +160,24 @@ public final class ControlLog {
         if (tree.get("replaces").whole(-1, Long.MAX_VALUE) != latestOffset) {
             return null;
         }
-        Map<String, String> topicIds = new TreeMap<>();
-        tree.get("topic_ids").children().forEach((topic, id) -> topicIds.put(topic, id.text()));
         return new Entry(
                 offset,
                 tree.get("resetting").flag(),
                 tree.get("lineage").text(),
                 tree.get("epochs_before").count(),
-                new Tree("", tree.get("settings").value()),
-                topicIds);
+                new Terms(
+                        tree.get("settings").value(),
+                        tree.get("class_order").or(List.of()).list().stream()
+                                .map(Tree::text)
+                                .toList(),
+                        tree.get("encoder").or("").text()),
+                texts(tree.get("topic_ids")),
+                texts(tree.get("instances")));
+    }
+
+    private static Map<String, String> texts(Tree tree) {
+        Map<String, String> texts = new LinkedHashMap<>();
+        tree.children().forEach((name, child) -> texts.put(name, child.text()));
+        return texts;
     }
 }

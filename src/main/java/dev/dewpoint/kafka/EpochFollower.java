@@ -35,6 +35,9 @@ public final class EpochFollower implements AutoCloseable {
             ConsumerRecords<byte[], byte[]> records = consumer.poll(patience);
             empty = records.isEmpty();
             for (ConsumerRecord<byte[], byte[]> record : records) {
+                if (!OwnTopics.isOfAnEpoch(record)) {
+                    throw OwnTopics.foreign(record.topic());
+                }
                 Epoch epoch = assembler.accept(new String(record.key(), UTF_8), record.value(), record.offset());
                 if (epoch != null) {
                     ready.add(epoch);

@@ -8,9 +8,10 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Makes sure that no input record is passed over because it was deleted before it was read. */
+/** Makes sure that no input record is passed over because it was deleted, or compacted away, before it was read. */
 public final class InputGuard {
     public static final String OPTION = "--accept-missing-events";
 
@@ -19,12 +20,24 @@ public final class InputGuard {
     private final Map<String, String> topicIds;
     private final boolean acceptMissing;
 
+    /** What had been written when the reader set out. A reader that takes all of this reads the present. */
+    private final Offsets present;
+
+    /** Those of the last snapshot, where the broker has forgotten the group's. */
+    private volatile Offsets remembered = Offsets.NONE;
+
+    private boolean recalled;
+    private Offsets goal = Offsets.NONE;
+    private long goalMillis = System.currentTimeMillis();
+    private long caughtUpMillis = goalMillis;
+
     /** {@code topicIds} are those that the state was read from. */
     public InputGuard(Cluster cluster, Map<String, String> topicIds, boolean acceptMissing) {
         this.cluster = cluster;
         this.topicIds = topicIds;
         this.acceptMissing = acceptMissing;
         topics = cluster.inputTopics();
+        present = cluster.stableEnds(topics);
     }
 
     public boolean guards(String topic) {
@@ -45,19 +58,48 @@ public final class InputGuard {
         failed.keySet().removeIf(partition -> !guards(partition.topic()));
         // In this order, as another instance may be reading, and records being deleted behind it.
         Offsets starts = cluster.starts(topics);
-        Offsets read = cluster.committed(topics).max(new Offsets(failed));
+        Offsets committed = cluster.committed(topics);
+        if (present.next().entrySet().stream()
+                .anyMatch(end -> end.getValue() > 0 && !committed.next().containsKey(end.getKey()))) {
+            recallLastSnapshot();
+        }
+        Offsets read = committed.max(new Offsets(failed)).max(remembered);
         if (!cluster.ends(topics).covers(read)) {
             throw new Refusal("an input topic has lost records that were read already; stop every instance and run "
                     + "dewpoint reset, to rebuild the state from what it holds now");
         }
-        // The broker may have forgotten the offsets of an idle service, which its last snapshot still has.
-        Manifest newest = read.covers(starts) ? null : SnapshotReader.newest(cluster);
-        check(starts, newest == null ? read : read.max(newest.header().offsets()));
+        check(starts, read);
     }
 
-    /** For a reader that takes the graph from {@code read} to {@code until}. */
+    /** Where the service goes on in a partition in which its group has no valid offset. Follows a {@link #check}. */
+    public long resumeAt(TopicPartition partition) {
+        return cluster.starts(List.of(partition.topic())).max(remembered).of(Cluster.ours(partition));
+    }
+
+    /** For the service, when it finds offsets of a compacted topic without records. */
+    public void checkGap(String topic, TombstoneWatch tombstones) {
+        refuseUnlessAccepted(
+                tombstones.risk(cluster, topic),
+                "stop every instance and run dewpoint reset, to rebuild the state from what it holds now, or go on with ");
+    }
+
+    /** For a reader that takes the graph from {@code read} to {@code until}; to be called before and after. */
     public void checkBetween(Offsets read, Offsets until) {
         checkFrom(read);
+        if (!until.equals(goal)) {
+            // All that was there when it set out for its last goal has been read.
+            caughtUpMillis = read.sum() == 0 ? System.currentTimeMillis() : goalMillis;
+            goal = until;
+            goalMillis = System.currentTimeMillis();
+        }
+        Compaction.compactedInputs(cluster)
+                .forEach((topic, settings) -> cluster.stableEnds(List.of(topic))
+                        .next()
+                        .forEach((partition, end) -> checkCompacted(
+                                new Compaction(cluster, partition, settings),
+                                read.of(partition),
+                                until.of(partition),
+                                end)));
     }
 
     /** For a reader that goes on from {@code read}. */
@@ -65,16 +107,47 @@ public final class InputGuard {
         check(cluster.starts(topics), read);
     }
 
+    private void checkCompacted(Compaction compaction, long from, long until, long end) {
+        Offsets.Partition partition = compaction.partition();
+        if (from < until && until < present.of(partition) && compaction.mayHaveReplaced(from, until, end)) {
+            refuseUnlessAccepted(
+                    partition + " is compacted, and records before offset " + until
+                            + " may have given way to later ones, so the graph would lack their events",
+                    "take a newer snapshot, or go on with ");
+        }
+        String risk = Compaction.missedDeletes(partition.topic(), compaction.settings(), caughtUpMillis, true);
+        if (risk != null && compaction.hasGaps(from, until)) {
+            refuseUnlessAccepted(risk, "raise that setting, or go on with ");
+        }
+    }
+
+    /** Once is enough, as a broker forgets offsets only while no instance runs. */
+    private synchronized void recallLastSnapshot() {
+        if (!recalled) {
+            Manifest newest = SnapshotReader.newest(cluster);
+            remembered = newest == null ? Offsets.NONE : newest.header().offsets();
+            recalled = true;
+        }
+    }
+
     private void check(Offsets starts, Offsets read) {
         starts.next().forEach((partition, start) -> {
             if (start > read.of(partition)) {
-                String hole = "the offsets " + read.of(partition) + " to " + (start - 1) + " of " + partition
-                        + " are needed, but have been deleted, so the graph would lack their events";
-                if (!acceptMissing) {
-                    throw new Refusal(hole + "; send those again, and go on with " + OPTION);
-                }
-                LoggerFactory.getLogger(InputGuard.class).warn("Going on, although {}", hole);
+                refuseUnlessAccepted(
+                        "the offsets " + read.of(partition) + " to " + (start - 1) + " of " + partition
+                                + " are needed, but have been deleted, so the graph would lack their events",
+                        "send those again, and go on with ");
             }
         });
+    }
+
+    /** The option's name completes {@code remedy}. */
+    private void refuseUnlessAccepted(@Nullable String loss, String remedy) {
+        if (loss != null && !acceptMissing) {
+            throw new Refusal(loss + "; " + remedy + OPTION);
+        }
+        if (loss != null && cluster.isFirstComplaintOf(loss)) {
+            LoggerFactory.getLogger(InputGuard.class).warn("Going on, although {}", loss);
+        }
     }
 }

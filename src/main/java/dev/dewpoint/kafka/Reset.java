@@ -16,18 +16,33 @@ public final class Reset {
     private static final Duration MEMBER_PATIENCE = Duration.ofSeconds(20);
 
     private final Cluster cluster;
-    private final List<String> deleted;
-    private final List<String> emptied;
 
     public Reset(Cluster cluster) {
         this.cluster = cluster;
-        Topics topics = cluster.topics();
-        deleted = existing(topics.exchange(), topics.changelog());
-        // Emptied and not deleted, so that their consumers go on, and see the new lineage.
-        emptied = existing(topics.snapshots(), topics.members(), topics.rejected());
+        new OwnTopics(cluster).checkNames();
     }
 
-    public List<String> steps() {
+    public boolean hasState() {
+        return !cluster.partitions(cluster.topics().control()).isEmpty();
+    }
+
+    /** Returns the steps that it took, or for a {@code dryRun} would take. */
+    public List<String> run(boolean dryRun) {
+        if (!dryRun) {
+            awaitNoMembers();
+        }
+        Topics topics = cluster.topics();
+        List<String> removable = new OwnTopics(cluster).removable();
+        List<String> deleted = Stream.of(topics.exchange(), topics.changelog())
+                .filter(removable::contains)
+                .toList();
+        // Emptied and not deleted, so that their consumers go on, and see the new lineage.
+        List<String> emptied = Stream.of(topics.snapshots(), topics.members(), topics.rejected())
+                .filter(removable::contains)
+                .toList();
+        if (!dryRun) {
+            remove(deleted, emptied);
+        }
         List<String> steps = new ArrayList<>();
         deleted.forEach(topic -> steps.add("delete the topic " + topic));
         emptied.forEach(topic -> steps.add("empty the topic " + topic));
@@ -36,13 +51,8 @@ public final class Reset {
         return steps;
     }
 
-    public boolean hasState() {
-        return !existing(cluster.topics().control()).isEmpty();
-    }
-
     /** May be cut short and run again. The service refuses to start in between. */
-    public void run() {
-        awaitNoMembers();
+    private void remove(List<String> deleted, List<String> emptied) {
         ControlLog log = new ControlLog(cluster);
         ControlLog.Entry before = log.latest();
         Manifest newest = SnapshotReader.newest(cluster);
@@ -61,7 +71,7 @@ public final class Reset {
         }
         Cluster.await(cluster.admin().deleteTopics(deleted).all());
         cluster.deleteBefore(cluster.ends(emptied));
-        while (!existing(deleted.toArray(String[]::new)).isEmpty()) {
+        while (!cluster.existing(deleted).isEmpty()) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
         }
         log.replace(ControlLog.Entry.withoutState(begun.offset(), false, epochs));
@@ -76,11 +86,5 @@ public final class Reset {
                         "the service is running; stop every instance, and wait for its session to time out. Nothing was changed");
             }
         }
-    }
-
-    private List<String> existing(String... topics) {
-        return Stream.of(topics)
-                .filter(topic -> !cluster.partitions(topic).isEmpty())
-                .toList();
     }
 }

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -18,6 +19,13 @@ import org.apache.kafka.common.TopicPartition;
 public final class TopicScan {
     private static final Duration POLL = Duration.ofMillis(100);
 
+    /** A later try may get through. */
+    public static final class Stalled extends Refusal {
+        private Stalled(String message) {
+            super(message);
+        }
+    }
+
     private TopicScan() {}
 
     /** {@code sink} gets runs of one partition, in order. Gives up after {@code patience} without progress. */
@@ -27,6 +35,17 @@ public final class TopicScan {
             Offsets to,
             Duration patience,
             Consumer<List<ConsumerRecord<byte[], byte[]>>> sink) {
+        read(cluster, from, to, patience, sink, () -> false);
+    }
+
+    /** The same, but stops once it has seen {@code enough}. */
+    static void read(
+            Cluster cluster,
+            Offsets from,
+            Offsets to,
+            Duration patience,
+            Consumer<List<ConsumerRecord<byte[], byte[]>>> sink,
+            BooleanSupplier enough) {
         Set<TopicPartition> open = to.next().keySet().stream()
                 .filter(partition -> from.of(partition) < to.of(partition))
                 .map(Cluster::kafkas)
@@ -38,7 +57,7 @@ public final class TopicScan {
         try {
             consumer.assign(open);
             open.forEach(partition -> consumer.seek(partition, from.of(Cluster.ours(partition))));
-            for (long progressNanos = System.nanoTime(); !open.isEmpty(); ) {
+            for (long progressNanos = System.nanoTime(); !open.isEmpty() && !enough.getAsBoolean(); ) {
                 ConsumerRecords<byte[], byte[]> polled = consumer.poll(POLL);
                 for (TopicPartition partition : List.copyOf(open)) {
                     long end = to.of(Cluster.ours(partition));
@@ -52,7 +71,7 @@ public final class TopicScan {
                 }
                 progressNanos = polled.nextOffsets().isEmpty() ? progressNanos : System.nanoTime();
                 if (!open.isEmpty() && System.nanoTime() - progressNanos > patience.toNanos()) {
-                    throw new Refusal(
+                    throw new Stalled(
                             "cannot read " + Cluster.ours(open.iterator().next())
                                     + " to its end; the broker is silent, or a producer has left a transaction open");
                 }

@@ -1,5 +1,7 @@
 package dev.dewpoint.kafka;
 
+import java.util.List;
+
 /** The names of an application's topics. */
 public record Topics(String name) {
     public static final String STORE = "shard";
@@ -33,5 +35,15 @@ public record Topics(String name) {
     /** Streams gives it this name. */
     public String changelog() {
         return name + "-" + STORE + "-changelog";
+    }
+
+    /** All that the service may write to. */
+    List<String> written() {
+        return List.of(control(), snapshots(), members(), rejected(), exchange(), changelog());
+    }
+
+    /** Kafka cannot have two topics whose names differ only in dots and underscores. */
+    static boolean collide(String one, String other) {
+        return one.replace('.', '_').equals(other.replace('.', '_'));
     }
 }

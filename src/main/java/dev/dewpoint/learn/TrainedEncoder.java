@@ -10,6 +10,7 @@ import dev.dewpoint.tensor.Dtype;
 import dev.dewpoint.tensor.TensorReader;
 import dev.dewpoint.tensor.TensorWriter;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -19,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.zip.CRC32;
 
 /** SeHGNN up to its classifier, as the paper's encoder. It is saved as a safetensors file. */
 public final class TrainedEncoder implements Encoder {
@@ -89,6 +91,17 @@ public final class TrainedEncoder implements Encoder {
         } catch (Refusal e) {
             throw e.at(file);
         }
+    }
+
+    /** Tells this model's weights from another's. */
+    public String fingerprint() {
+        CRC32 crc = new CRC32();
+        for (Parameter parameter : model.parameters()) {
+            ByteBuffer bytes = ByteBuffer.allocate(Float.BYTES * parameter.values.length);
+            bytes.asFloatBuffer().put(parameter.values);
+            crc.update(bytes);
+        }
+        return Long.toHexString(crc.getValue());
     }
 
     public void save(Path file) throws IOException {

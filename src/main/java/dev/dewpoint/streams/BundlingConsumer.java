@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -34,32 +35,33 @@ import org.jspecify.annotations.Nullable;
 final class BundlingConsumer extends KafkaConsumer<byte[], byte[]> {
     private static final long MIN_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
+    private final InputControl control;
     private final InputGuard guard;
     private final LongSupplier quietNanos;
     private final Map<TopicPartition, Place> reported = new HashMap<>();
+    private Set<TopicPartition> assigned = Set.of();
+    private boolean superseded;
 
     private record Place(long position, boolean backlog) {}
 
-    BundlingConsumer(Map<String, Object> settings, InputGuard guard, LongSupplier quietNanos) {
+    BundlingConsumer(Map<String, Object> settings, InputControl control, LongSupplier quietNanos) {
         super(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
-        this.guard = guard;
+        this.control = control;
+        guard = control.guard();
         this.quietNanos = quietNanos;
     }
 
     @Override
     public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
-        long nanos = Math.min(timeout.toNanos(), Math.max(MIN_POLL_NANOS, quietNanos.getAsLong()));
-        ConsumerRecords<byte[], byte[]> polled;
-        try {
-            polled = super.poll(Duration.ofNanos(nanos));
-        } catch (InvalidOffsetException e) {
-            // Streams answers this by going on from the earliest record, which must not pass over any.
-            if (e.partitions().stream().anyMatch(partition -> guard.guards(partition.topic()))) {
-                guard.check(
-                        e instanceof OffsetOutOfRangeException beyond ? beyond.offsetOutOfRangePartitions() : Map.of());
-            }
-            throw e;
+        if (isSuperseded()) {
+            LockSupport.parkNanos(timeout.toNanos());
+            return ConsumerRecords.empty();
         }
+        if (control.rebalance().getAndSet(false)) {
+            enforceRebalance("an input partition has no reader");
+        }
+        long nanos = Math.min(timeout.toNanos(), Math.max(MIN_POLL_NANOS, quietNanos.getAsLong()));
+        ConsumerRecords<byte[], byte[]> polled = guardedPoll(Duration.ofNanos(nanos));
         Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> records = new HashMap<>();
         polled.partitions().forEach(partition -> records.put(partition, polled.records(partition)));
         Map<TopicPartition, OffsetAndMetadata> next = new HashMap<>(polled.nextOffsets());
@@ -77,11 +79,55 @@ final class BundlingConsumer extends KafkaConsumer<byte[], byte[]> {
         return new ConsumerRecords<>(records, next);
     }
 
+    /** Streams does this where the group has no valid offset, as when the broker has forgotten it. */
+    @Override
+    public void seekToBeginning(Collection<TopicPartition> partitions) {
+        super.seekToBeginning(partitions);
+        partitions.stream()
+                .filter(partition -> guard.guards(partition.topic()))
+                .forEach(partition -> seek(partition, guard.resumeAt(partition)));
+    }
+
     /** Streams pauses a partition whenever its task starts over, and what was reported may then have been undone. */
     @Override
     public void pause(Collection<TopicPartition> partitions) {
         super.pause(partitions);
         partitions.forEach(reported::remove);
+    }
+
+    /** Asked anew with each assignment, before any of it is read. */
+    private boolean isSuperseded() {
+        if (!superseded && !assigned.equals(assignment())) {
+            superseded = control.superseded().getAsBoolean();
+            assigned = assignment();
+        }
+        return superseded;
+    }
+
+    /** Fails rather than pass over records that were deleted, or deletes that were compacted away. */
+    private ConsumerRecords<byte[], byte[]> guardedPoll(Duration timeout) {
+        try {
+            Map<TopicPartition, Long> before = new HashMap<>();
+            for (TopicPartition partition : assigned) {
+                if (control.tombstones().watches(partition.topic()) && !paused().contains(partition)) {
+                    before.put(partition, position(partition));
+                }
+            }
+            ConsumerRecords<byte[], byte[]> polled = super.poll(timeout);
+            before.forEach((partition, from) -> {
+                OffsetAndMetadata next = polled.nextOffsets().get(partition);
+                if (next != null && polled.records(partition).size() < next.offset() - from) {
+                    guard.checkGap(partition.topic(), control.tombstones());
+                }
+            });
+            return polled;
+        } catch (InvalidOffsetException e) {
+            if (e.partitions().stream().anyMatch(partition -> guard.guards(partition.topic()))) {
+                guard.check(
+                        e instanceof OffsetOutOfRangeException beyond ? beyond.offsetOutOfRangePartitions() : Map.of());
+            }
+            throw e;
+        }
     }
 
     private static boolean isNews(Place place, @Nullable Place before) {

@@ -3,12 +3,14 @@ package dev.dewpoint.streams;
 import dev.dewpoint.epoch.ShardHost;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The shards that run in this process, by the Streams thread that drives them. */
 final class Hosts {
     private final Map<ShardHost, Thread> threads = new ConcurrentHashMap<>();
 
     private final Restores restores = new Restores();
+    private final AtomicBoolean started = new AtomicBoolean();
 
     Restores restores() {
         return restores;
@@ -16,6 +18,12 @@ final class Hosts {
 
     void add(ShardHost host) {
         threads.put(host, Thread.currentThread());
+        started.set(true);
+    }
+
+    /** Whether a shard has started since the last call. */
+    boolean takeStart() {
+        return started.getAndSet(false);
     }
 
     void remove(ShardHost host) {

@@ -4,12 +4,16 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.processor.StateRestoreListener;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Hears how far this instance has come in restoring stores and loading checkpoints. Only new ground counts, so that
  * a restore which fails and starts over for ever is no progress.
  */
 final class Restores implements StateRestoreListener {
+    private static final Logger LOG = LoggerFactory.getLogger(Restores.class);
+
     private final Map<Object, Long> furthest = new HashMap<>();
     private boolean advanced;
 
@@ -41,5 +45,9 @@ final class Restores implements StateRestoreListener {
     public void onRestoreStart(TopicPartition partition, String store, long from, long to) {}
 
     @Override
-    public void onRestoreEnd(TopicPartition partition, String store, long records) {}
+    public void onRestoreEnd(TopicPartition partition, String store, long records) {
+        if (records > 0) {
+            LOG.info("Restored {} records of shard {} from {}", records, partition.partition(), partition.topic());
+        }
+    }
 }

@@ -1,15 +1,11 @@
 package dev.dewpoint.streams;
 
+import dev.dewpoint.config.Config;
 import dev.dewpoint.kafka.Cluster;
-import dev.dewpoint.kafka.InputGuard;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Properties;
-import java.util.UUID;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -18,17 +14,22 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
-import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.KafkaClientSupplier;
 import org.apache.kafka.streams.StreamsConfig;
 
 /** How Kafka Streams is set up. The config's {@code kafka} keys override the defaults, but not the guarantees. */
 final class StreamsSettings {
-    private static final String STORES = "stores-";
+    private static final String INSTANCE = "group.instance.id";
+    private static final String MAIN_INSTANCE = "main.consumer." + INSTANCE;
 
     private StreamsSettings() {}
 
-    static Properties of(Cluster cluster, Path stateFolder, String lineage) throws IOException {
+    /** The instance's name in its group: the user's, or else one that its folder keeps. */
+    static String instance(Config config, StateFolder folder) throws IOException {
+        return config.kafka().getOrDefault(MAIN_INSTANCE, config.kafka().getOrDefault(INSTANCE, folder.instanceId()));
+    }
+
+    static Properties of(Cluster cluster, Path stores, String instance) {
         Properties settings = new Properties();
         int cores = Runtime.getRuntime().availableProcessors();
         // These threads parse events; the shards' workers need the other cores.
@@ -59,14 +60,12 @@ final class StreamsSettings {
         settings.put("enable.metrics.push", false);
         settings.putAll(cluster.config().kafka());
         // A restarted instance takes its own place at once, instead of waiting for its old self to time out.
-        settings.putIfAbsent(
-                "main.consumer.group.instance.id",
-                Objects.requireNonNullElse(settings.remove("group.instance.id"), instanceId(stateFolder)));
+        settings.remove(INSTANCE);
+        settings.put(MAIN_INSTANCE, instance);
 
         settings.put(StreamsConfig.APPLICATION_ID_CONFIG, cluster.config().name());
         settings.put(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG, cluster.bootstrap());
-        settings.put(
-                StreamsConfig.STATE_DIR_CONFIG, storesOf(lineage, stateFolder).toString());
+        settings.put(StreamsConfig.STATE_DIR_CONFIG, stores.toString());
         settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
         // The other protocol would make a consumer of its own, in place of the bundling one.
         settings.put(StreamsConfig.GROUP_PROTOCOL_CONFIG, "classic");
@@ -76,7 +75,7 @@ final class StreamsSettings {
         return settings;
     }
 
-    static KafkaClientSupplier clients(InputGuard guard, Hosts hosts) {
+    static KafkaClientSupplier clients(InputControl control, Hosts hosts) {
         return new KafkaClientSupplier() {
             @Override
             public Admin getAdmin(Map<String, Object> settings) {
@@ -90,7 +89,7 @@ final class StreamsSettings {
 
             @Override
             public Consumer<byte[], byte[]> getConsumer(Map<String, Object> settings) {
-                return new BundlingConsumer(settings, guard, hosts::quietNanos);
+                return new BundlingConsumer(settings, control, hosts::quietNanos);
             }
 
             @Override
@@ -103,26 +102,5 @@ final class StreamsSettings {
                 return getRestoreConsumer(settings);
             }
         };
-    }
-
-    /** A reset cannot reach the instances' disks, so each lineage has a folder of its own, and removes the others. */
-    private static Path storesOf(String lineage, Path stateFolder) throws IOException {
-        Path stores = Files.createDirectories(stateFolder.resolve(STORES + lineage));
-        try (Stream<Path> folders = Files.list(stateFolder)) {
-            for (Path folder : folders.toList()) {
-                if (folder.getFileName().toString().startsWith(STORES) && !folder.equals(stores)) {
-                    Utils.delete(folder.toFile());
-                }
-            }
-        }
-        return stores;
-    }
-
-    private static String instanceId(Path stateFolder) throws IOException {
-        Path file = stateFolder.resolve("instance-id");
-        if (!Files.exists(file) || Files.size(file) == 0) {
-            Files.writeString(file, UUID.randomUUID().toString());
-        }
-        return Files.readString(file);
     }
 }

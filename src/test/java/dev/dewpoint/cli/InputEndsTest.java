@@ -1,8 +1,10 @@
 package dev.dewpoint.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dewpoint.config.Config;
+import dev.dewpoint.demo.EvolvingGraph;
 import dev.dewpoint.graph.Event;
 import dev.dewpoint.input.EventWriter;
 import dev.dewpoint.kafka.Cluster;
@@ -68,6 +70,53 @@ class InputEndsTest extends OnABroker {
             }
             checkSnapshot(cluster, events);
             assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofSeconds(30));
+        }
+    }
+
+    @Test
+    void partitionsThatWereAddedWhileANamedInstanceWasAwayAreRead() throws Exception {
+        Config config = source("named").set("kafka.group.instance.id", "only").resolve(EvolvingGraph.schema(2));
+        List<Event> events = generated(5);
+        try (Cluster cluster = connect(config);
+                Admin admin = admin()) {
+            try (Deployment deployment = deploy(config)) {
+                checkSnapshot(deployment.cluster(), List.of());
+            }
+            admin.createPartitions(Map.of("named.events", NewPartitions.increaseTo(2)))
+                    .all()
+                    .get();
+            await(() -> cluster.partitions("named.events").size() == 2);
+            try (KafkaProducer<byte[], byte[]> producer = cluster.producer()) {
+                produce(producer, cluster, 1, events);
+            }
+            try (Deployment deployment = deploy(config)) {
+                checkSnapshot(deployment.cluster(), events);
+            }
+        }
+    }
+
+    @Test
+    void itGoesOnFromItsLastSnapshotOnceTheGroupIsForgotten() throws Exception {
+        Config config = config("forgotten");
+        List<Event> events = generated(5);
+        try (Cluster cluster = connect(config);
+                Admin admin = admin()) {
+            try (Deployment deployment = deploy(config);
+                    KafkaProducer<byte[], byte[]> producer = cluster.producer()) {
+                producer.send(new ProducerRecord<>("forgotten.events", "bad".getBytes(UTF_8)))
+                        .get();
+                checkSnapshot(deployment.cluster(), List.of());
+            }
+            long reports = cluster.ends(List.of("forgotten.rejected")).sum();
+            admin.deleteConsumerGroups(List.of("forgotten")).all().get();
+            send(cluster, events);
+            try (Deployment deployment = deploy(config)) {
+                assertThat(checkSnapshot(deployment.cluster(), events)
+                                .get("rejected")
+                                .count())
+                        .isOne();
+            }
+            assertThat(cluster.ends(List.of("forgotten.rejected")).sum()).isEqualTo(reports);
         }
     }
 

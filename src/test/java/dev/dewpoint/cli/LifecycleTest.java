@@ -205,6 +205,32 @@ class LifecycleTest extends OnABroker {
     }
 
     @Test
+    void shardsThatWaitForEachOtherFailTheHealthCheckWithoutAnyInput() throws Exception {
+        Config config = source("waiting")
+                .set("partitions", "2")
+                .set("health.stall", "3s")
+                .resolve(EvolvingGraph.schema(2));
+        try (Deployment deployment = deploy(config)) {
+            checkSnapshot(deployment.cluster(), List.of());
+        }
+        try (KafkaProducer<byte[], byte[]> blocker = new KafkaProducer<>(
+                Map.of("bootstrap.servers", bootstrap(), "transactional.id", "waiting-blocker"),
+                new ByteArraySerializer(),
+                new ByteArraySerializer())) {
+            blocker.initTransactions();
+            blocker.beginTransaction();
+            blocker.send(new ProducerRecord<>("waiting.exchange", 1, null, new byte[1]))
+                    .get();
+            try (Deployment deployment = deploy(config)) {
+                await(() -> get(deployment, "/healthz").equals("stuck\n"));
+                assertThat(get(deployment, "/status")).contains("\"lag\":0");
+                blocker.abortTransaction();
+                await(() -> get(deployment, "/healthz").equals("ok\n"));
+            }
+        }
+    }
+
+    @Test
     void sevenPartitionsAWideTypeAndTenThousandBadEventsAllWork() throws Exception {
         Config config = source("awkward")
                 .set("partitions", "3")

@@ -25,6 +25,10 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Timeout;
@@ -75,7 +79,36 @@ abstract class OnABroker {
     }
 
     Deployment deploy(Config config) throws IOException {
-        return new Deployment(config, Optional.of(bootstrap()), folder, 0, WebServer.Place.loopback(0), false);
+        return deploy(config, "", false);
+    }
+
+    /** Each {@code instance} has a folder of its own. */
+    Deployment deploy(Config config, String instance, boolean acceptMissing) throws IOException {
+        return new Deployment(
+                config,
+                Optional.of(bootstrap()),
+                folder.resolve(instance),
+                0,
+                WebServer.Place.loopback(0),
+                acceptMissing);
+    }
+
+    static void createTopic(String name, Map<String, String> settings) throws Exception {
+        try (Admin admin = admin()) {
+            admin.createTopics(List.of(new NewTopic(name, 1, (short) 1).configs(settings)))
+                    .all()
+                    .get();
+            await(() -> admin.listTopics().names().get().contains(name));
+        }
+    }
+
+    static void setTopic(String name, String key, String value) throws Exception {
+        try (Admin admin = admin()) {
+            AlterConfigOp change = new AlterConfigOp(new ConfigEntry(key, value), AlterConfigOp.OpType.SET);
+            admin.incrementalAlterConfigs(Map.of(new ConfigResource(ConfigResource.Type.TOPIC, name), List.of(change)))
+                    .all()
+                    .get();
+        }
     }
 
     /** Runs a command that takes a config and a broker. */

@@ -11,15 +11,19 @@ import org.testcontainers.kafka.KafkaContainer;
 
 /** Kafka in a container where there is a Docker engine, and otherwise the embedded one. */
 record TestBroker(String bootstrap, AutoCloseable owner) {
+    private static final String CLEANER_REST_MILLIS = "200";
+
     static TestBroker start(Path folder) throws IOException {
         if (hasDocker()) {
             KafkaContainer container = new KafkaContainer("apache/kafka:" + System.getProperty("kafka.version"))
+                    .withEnv("KAFKA_LOG_CLEANER_BACKOFF_MS", CLEANER_REST_MILLIS)
                     .withCreateContainerCmdModifier(
                             create -> create.getHostConfig().withPortBindings(PortBinding.parse("127.0.0.1::9092")));
             container.start();
             return new TestBroker(container.getBootstrapServers(), container);
         }
-        EmbeddedBroker broker = new EmbeddedBroker(folder, 0);
+        EmbeddedBroker broker =
+                new EmbeddedBroker(folder, 0, settings -> settings.put("log.cleaner.backoff.ms", CLEANER_REST_MILLIS));
         return new TestBroker(broker.bootstrap(), broker);
     }
 
