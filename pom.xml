@@ -21,7 +21,7 @@
     <javacpp.version>1.5.13</javacpp.version>
     <native.platform>linux-x86_64</native.platform>
     <test.sources>src/test/java</test.sources>
-    <optional.tests>**/DebeziumTest.java</optional.tests>
+    <optional.tests>**/Debezium*.java</optional.tests>
     <jmh.version>1.37</jmh.version>
   </properties>
 
@@ -391,9 +391,6 @@
           <scope>test</scope>
         </dependency>
       </dependencies>
-      <build>
-        <directory>target/debezium</directory>
-      </build>
     </profile>
 
     <!-- What bench/run builds. -->

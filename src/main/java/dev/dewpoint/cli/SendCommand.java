@@ -5,7 +5,6 @@ import dev.dewpoint.graph.Event;
 import dev.dewpoint.graph.Schema;
 import dev.dewpoint.graph.WholeGraph;
 import dev.dewpoint.input.EventParser;
-import dev.dewpoint.input.EventWriter;
 import dev.dewpoint.input.Input;
 import dev.dewpoint.io.ConfigRefusal;
 import dev.dewpoint.io.Progress;
@@ -13,7 +12,6 @@ import dev.dewpoint.io.Refusal;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.EventSender;
 import dev.dewpoint.kafka.Topics;
-import dev.dewpoint.shard.RowLedger;
 import dev.dewpoint.table.Tables;
 import dev.dewpoint.text.Lines;
 import java.io.IOException;
@@ -21,10 +19,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -71,17 +67,19 @@ final class SendCommand extends BaseCommand {
     private record Line(EventSender.Keyed event, long millis) {}
 
     /** Keys each line, which is sent as it stands. */
-    private record Keyer(EventParser parser, EventWriter writer, List<Line> lines) implements Lines.Parser {
+    private record Keyer(EventParser parser, EventRecords records, List<Line> lines) implements Lines.Parser {
         Keyer(Schema schema) {
-            this(new EventParser(schema), new EventWriter(schema), new ArrayList<>());
+            this(new EventParser(schema), new EventRecords(schema), new ArrayList<>());
         }
 
         @Override
         public void line(byte[] bytes, int from, int to) {
             Event event = parser.parse(bytes, from, to - from);
             lines.add(new Line(
-                    new EventSender.Keyed(writer.key(event), Arrays.copyOfRange(bytes, from, to)),
-                    event instanceof Event.Timed timed ? timed.millis() : Long.MIN_VALUE));
+                    records.keyed(event, Arrays.copyOfRange(bytes, from, to)),
+                    EventRecords.heldBy(event).stream().findFirst().orElse(event) instanceof Event.Timed timed
+                            ? timed.millis()
+                            : Long.MIN_VALUE));
         }
     }
 
@@ -114,7 +112,9 @@ final class SendCommand extends BaseCommand {
             Throttle throttle = new Throttle(rate);
             try {
                 source.emit(event -> {
-                    throttle.await();
+                    for (int left = event.events(); left > 0; left--) {
+                        throttle.await();
+                    }
                     sender.send(event);
                 });
             } catch (Refusal e) {
@@ -163,23 +163,14 @@ final class SendCommand extends BaseCommand {
         };
     }
 
-    /** A later row with the same key also deletes what it no longer has. */
     private static Consumer<Tables.Mapped> expanding(Config config, Consumer<EventSender.Keyed> sink) {
         Consumer<Event> write = writing(config, sink);
-        Map<String, RowLedger> ledgers = new HashMap<>();
-        return mapped -> mapped.events().forEach(event -> {
-            if (event instanceof Event.TableRow row) {
-                ledgers.computeIfAbsent(row.table(), name -> new RowLedger(config.schema()))
-                        .apply(row, write);
-            } else {
-                write.accept(event);
-            }
-        });
+        return mapped -> mapped.events().forEach(write);
     }
 
     private static Consumer<Event> writing(Config config, Consumer<EventSender.Keyed> sink) {
-        EventWriter writer = new EventWriter(config.schema());
-        return event -> sink.accept(new EventSender.Keyed(writer.key(event), writer.value(event)));
+        EventRecords records = new EventRecords(config.schema());
+        return event -> records.write(event, sink);
     }
 
     private static <T> Consumer<T> counting(long total, Progress progress, Consumer<T> sink) {

@@ -2,6 +2,7 @@ package dev.dewpoint.graph;
 
 import dev.dewpoint.io.Refusal;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A valid change to one of the graph's three tables. Types, relations and classes are positions in the schema. */
 public sealed interface Event {
@@ -32,7 +33,7 @@ public sealed interface Event {
         }
     }
 
-    /** All that one row of a user's table now stands for. Whatever else it stood for is retracted. */
+    /** All that one key of a user's table now stands for. Whatever else it stood for is retracted. */
     record TableRow(String table, String key, Origin origin, List<Event> events) implements Event {
         @Override
         public boolean delete() {
@@ -40,7 +41,23 @@ public sealed interface Event {
         }
     }
 
-    /** Deletes every row that came before. */
+    /** Further events of the row before it, which was too large for one record. */
+    record RowPart(int number, TableRow row) implements Event {
+        @Override
+        public boolean delete() {
+            return false;
+        }
+    }
+
+    /** What one row, known by {@code identity}, now gives under a key that other rows may share. */
+    record Claim(String identity, TableRow row) implements Event {
+        @Override
+        public boolean delete() {
+            return row.delete();
+        }
+    }
+
+    /** Deletes every {@link TableRow} that came before. */
     record Truncate(String table, Origin origin) implements Event {
         @Override
         public boolean delete() {
@@ -49,16 +66,60 @@ public sealed interface Event {
     }
 
     /**
-     * Where a change to a table came from.
+     * A change to a row on a table's topic.
      *
-     * @param position in the database's log, or -1; it orders changes that came on different partitions
+     * @param identity the record's key
+     * @param sharesKey whether rows of other identities may have the same key in the mapping
+     * @param formerKey the mapping's key before the change, or empty; counts only where the identity is new to us
+     * @param values null on a delete
      */
-    record Origin(int partition, long position) {
+    record TopicRow(
+            String table,
+            String identity,
+            boolean sharesKey,
+            Origin origin,
+            String formerKey,
+            @Nullable RowValues values,
+            Omissions omissions)
+            implements Event {
+        @Override
+        public boolean delete() {
+            return values == null;
+        }
+    }
+
+    /** Deletes every {@link TopicRow} that came before. */
+    record TopicTruncate(String table, Origin origin) implements Event {
+        @Override
+        public boolean delete() {
+            return true;
+        }
+    }
+
+    /**
+     * When the database made a change.
+     *
+     * @param millis by the database's clock, or less than {@link #LEAST_MILLIS}
+     * @param position in the database's log, or -1
+     */
+    record Origin(long millis, long position) {
         public static final Origin UNKNOWN = new Origin(0, -1);
 
+        /** Older state has the number of a partition in the place of the time. */
+        private static final long LEAST_MILLIS = Integer.MAX_VALUE;
+
+        /** A restored database starts its log anew, so between changes this far apart the clock decides. */
+        private static final long ONE_LOG_MILLIS = 86_400_000;
+
+        public boolean isKnown() {
+            return position >= 0;
+        }
+
         /** Whether this is known to be the earlier, whichever arrived first. */
-        public boolean overtakenBy(Origin other) {
-            return partition != other.partition && position >= 0 && position < other.position;
+        public boolean precedes(Origin other) {
+            boolean farApart =
+                    Math.min(millis, other.millis) >= LEAST_MILLIS && Math.abs(millis - other.millis) > ONE_LOG_MILLIS;
+            return isKnown() && other.isKnown() && (farApart ? millis < other.millis : position < other.position);
         }
     }
 

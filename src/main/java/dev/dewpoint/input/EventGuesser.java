@@ -47,7 +47,11 @@ public final class EventGuesser {
         record Block(List<Tree> events) implements Lines.Parser {
             @Override
             public void line(byte[] bytes, int from, int to) {
-                events.add(Tree.parseJson(bytes, from, to - from));
+                try {
+                    events.add(Tree.parseJson(bytes, from, to - from));
+                } catch (RuntimeException | StackOverflowError e) {
+                    throw Unreadable.refusal(e);
+                }
             }
         }
         EventGuesser guesser = new EventGuesser();

@@ -32,8 +32,8 @@ public final class EventParser {
 
     static final int MAX_EVENT_BYTES = Lines.MAX_LINE_BYTES;
 
-    public static final List<String> KINDS = List.of("node", "edge", "label");
-    private static final JsonFactory JSON = JsonFactory.builder()
+    public static final List<String> KINDS = List.of("node", "edge", "label", RowEventParser.KIND);
+    static final JsonFactory JSON = JsonFactory.builder()
             .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
             // Read only so as to be refused by name.
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
@@ -74,6 +74,7 @@ public final class EventParser {
     private final String[] texts = new String[FIELDS.size()];
     private final List<@Nullable String> labels = new ArrayList<>();
     private final FeatureParser features = new FeatureParser();
+    private @Nullable RowEventParser rows;
 
     public EventParser(Schema schema) {
         this.schema = schema;
@@ -83,26 +84,35 @@ public final class EventParser {
     }
 
     public Event parse(byte[] json, int from, int length) {
-        read(json, from, length);
-        String op = has(Field.OP) ? name(Field.OP) : "upsert";
-        if (!op.equals("upsert") && !op.equals("delete")) {
-            throw Refusal.unknown("op", op, List.of("upsert", "delete"));
+        try {
+            read(json, from, length);
+            return isRow() ? rows().parse(json, from, length, isDelete()) : timedEvent();
+        } catch (RuntimeException | StackOverflowError e) {
+            throw Unreadable.refusal(e);
         }
-        Event event = event(op.equals("delete"));
-        return has(Field.TS) ? new Event.Timed(event, time()) : event;
     }
 
     /** The delete that a record with this key and a null value stands for. */
     public Event parseTombstone(byte[] key, int from, int length) {
         try {
             read(key, from, length);
-            return event(true);
+            return isRow() ? rows().parse(key, from, length, true) : event(true);
         } catch (Refusal e) {
             throw e.at("a null value is a delete, but the key is not an event's");
         }
     }
 
-    /** What the last input said that it was, whether or not it was valid: node, edge, label, or else unknown. */
+    /** The node, edge or label that starts at the parser's token. */
+    Event parseWithin(JsonParser parser) throws IOException {
+        Arrays.fill(tokens, null);
+        readObject(parser);
+        if (isRow()) {
+            throw new Refusal("a row cannot hold another row");
+        }
+        return timedEvent();
+    }
+
+    /** What the last input said that it was, whether or not it was valid: node, edge, label, row, or else unknown. */
     public String lastKind() {
         String kind = has(Field.KIND) ? texts[Field.KIND.ordinal()] : "";
         return KINDS.contains(kind) ? kind : "unknown";
@@ -115,12 +125,8 @@ public final class EventParser {
                     "the event takes " + length + " bytes, and the limit is " + (MAX_EVENT_BYTES >> 20) + " MiB");
         }
         try (JsonParser parser = JSON.createParser(json, from, length)) {
-            if (parser.nextToken() != JsonToken.START_OBJECT) {
-                throw new Refusal("an event must be a JSON object");
-            }
-            for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-                readField(FIELDS.get(key), parser.nextToken(), parser);
-            }
+            parser.nextToken();
+            readObject(parser);
             if (parser.nextToken() != null) {
                 throw new Refusal("there is more after the event; each needs a line or a record of its own");
             }
@@ -130,6 +136,15 @@ public final class EventParser {
                     + e.getOriginalMessage().split(" \\(start marker| \\(for |, from `|: enable |\n", -1)[0]);
         } catch (IOException e) {
             throw new Refusal("not valid JSON: it is not UTF-8 text");
+        }
+    }
+
+    private void readObject(JsonParser parser) throws IOException {
+        if (!parser.hasToken(JsonToken.START_OBJECT)) {
+            throw new Refusal("an event must be a JSON object");
+        }
+        for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+            readField(FIELDS.get(key), parser.nextToken(), parser);
         }
     }
 
@@ -156,8 +171,31 @@ public final class EventParser {
         }
     }
 
-    private Event event(boolean delete) {
+    private boolean isRow() {
+        return name(Field.KIND).equals(RowEventParser.KIND);
+    }
 
+    private RowEventParser rows() {
+        if (rows == null) {
+            rows = new RowEventParser(new EventParser(schema));
+        }
+        return rows;
+    }
+
+    private boolean isDelete() {
+        String op = has(Field.OP) ? name(Field.OP) : "upsert";
+        if (!op.equals("upsert") && !op.equals("delete")) {
+            throw Refusal.unknown("op", op, List.of("upsert", "delete"));
+        }
+        return op.equals("delete");
+    }
+
+    private Event timedEvent() {
+        Event event = event(isDelete());
+        return has(Field.TS) ? new Event.Timed(event, time()) : event;
+    }
+
+    private Event event(boolean delete) {
         String kind = name(Field.KIND);
         return switch (kind) {
             case "node" -> node(delete);
@@ -228,7 +266,10 @@ public final class EventParser {
         JsonToken token = require(Field.TS);
         String text = texts[Field.TS.ordinal()];
         Long millis = token == JsonToken.VALUE_STRING ? Timestamps.parse(text) : null;
-        if (token.isNumeric() && Double.isFinite(Double.parseDouble(text))) {
+        // Jackson has more spellings of infinity than Java reads, and none of them ends in a digit.
+        if (token.isNumeric()
+                && Character.isDigit(text.charAt(text.length() - 1))
+                && Double.isFinite(Double.parseDouble(text))) {
             millis = Timestamps.bounded(Double.parseDouble(text));
         }
         if (millis == null) {
@@ -242,10 +283,14 @@ public final class EventParser {
     }
 
     private String name(Field field) {
-        if (!isName(require(field))) {
-            throw new Refusal('"' + field.key + "\" must be a string, an integer or a boolean");
+        return checkedName(require(field), texts[field.ordinal()], field.key);
+    }
+
+    static String checkedName(JsonToken token, String text, String key) {
+        if (!isName(token)) {
+            throw new Refusal('"' + key + "\" must be a string, an integer or a boolean");
         }
-        return texts[field.ordinal()];
+        return text;
     }
 
     private JsonToken require(Field field) {

@@ -42,15 +42,7 @@ public final class EventWriter {
 
     private byte[] write(Event event, boolean whole) {
         try {
-            out.writeStartObject();
-            writeIdentity(event.untimed());
-            if (whole) {
-                writeContent(event.untimed());
-            }
-            if (whole && event instanceof Event.Timed timed) {
-                out.writeNumberField("ts", timed.millis());
-            }
-            out.writeEndObject();
+            writeObject(event, whole);
             out.flush();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -58,6 +50,18 @@ public final class EventWriter {
         byte[] json = bytes.toByteArray();
         bytes.reset();
         return json;
+    }
+
+    private void writeObject(Event event, boolean whole) throws IOException {
+        out.writeStartObject();
+        writeIdentity(event.untimed());
+        if (whole) {
+            writeContent(event.untimed());
+        }
+        if (whole && event instanceof Event.Timed timed) {
+            out.writeNumberField("ts", timed.millis());
+        }
+        out.writeEndObject();
     }
 
     private void writeIdentity(Event event) throws IOException {
@@ -77,6 +81,13 @@ public final class EventWriter {
         } else if (event instanceof Event.Label label) {
             out.writeStringField("kind", "label");
             out.writeStringField("id", label.id());
+        } else if (event instanceof Event.TableRow row) {
+            out.writeStringField("kind", RowEventParser.KIND);
+            out.writeStringField("table", row.table());
+            out.writeStringField("id", row.key());
+        } else if (event instanceof Event.RowPart part) {
+            writeIdentity(part.row());
+            out.writeNumberField("part", part.number());
         }
     }
 
@@ -97,6 +108,14 @@ public final class EventWriter {
                 out.writeString(names[0]);
             }
             out.writeStringField("split", label.split().spelling());
+        } else if (event instanceof Event.TableRow row) {
+            out.writeArrayFieldStart("events");
+            for (Event held : row.events()) {
+                writeObject(held, true);
+            }
+            out.writeEndArray();
+        } else if (event instanceof Event.RowPart part) {
+            writeContent(part.row());
         }
     }
 

@@ -3,6 +3,7 @@ package dev.dewpoint.input;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.TableSpec;
 import dev.dewpoint.graph.Event;
+import dev.dewpoint.io.Refusal;
 import dev.dewpoint.io.Slice;
 import dev.dewpoint.snapshot.Offsets;
 import dev.dewpoint.table.ChangeParser;
@@ -16,10 +17,12 @@ import org.jspecify.annotations.Nullable;
 public final class RecordParser {
     private final EventParser events;
     private final Map<String, List<ChangeParser>> tablesByTopic = new HashMap<>();
+    private final List<String> tableNames;
     private boolean lastWasRow;
 
     public RecordParser(Config config) {
         events = new EventParser(config.schema());
+        tableNames = config.tables().stream().map(TableSpec::name).toList();
         for (TableSpec table : config.tables()) {
             if (table.topic() != null) {
                 tablesByTopic
@@ -32,20 +35,31 @@ public final class RecordParser {
     public List<Event> parse(Offsets.Partition partition, @Nullable Slice key, @Nullable Slice value) {
         List<ChangeParser> tables = tablesByTopic.get(partition.topic());
         lastWasRow = tables != null;
-        if (tables != null) {
-            return tables.stream()
-                    .flatMap(table -> table.parse(partition.number(), key, value).stream())
-                    .toList();
+        try {
+            return tables == null
+                    ? event(key, value)
+                    : tables.stream()
+                            .flatMap(table -> table.parse(key, value).stream())
+                            .toList();
+        } catch (RuntimeException | StackOverflowError e) {
+            throw Unreadable.refusal(e);
         }
-        Slice given = value != null ? value : key != null ? key : Slice.EMPTY;
-        return List.of(
-                value == null
-                        ? events.parseTombstone(given.bytes(), given.from(), given.length())
-                        : events.parse(given.bytes(), given.from(), given.length()));
     }
 
     /** What the last record said that it was, whether or not it was valid: node, edge, label, row or unknown. */
     public String lastKind() {
         return lastWasRow ? "row" : events.lastKind();
+    }
+
+    private List<Event> event(@Nullable Slice key, @Nullable Slice value) {
+        Slice given = value != null ? value : key != null ? key : Slice.EMPTY;
+        Event event = value == null
+                ? events.parseTombstone(given.bytes(), given.from(), given.length())
+                : events.parse(given.bytes(), given.from(), given.length());
+        if ((event instanceof Event.RowPart part ? part.row() : event) instanceof Event.TableRow row
+                && !tableNames.contains(row.table())) {
+            throw Refusal.unknown("table", row.table(), tableNames);
+        }
+        return List.of(event);
     }
 }

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** Produces events to the events topic, and knows whether the broker has them all. */
@@ -17,8 +18,17 @@ public final class EventSender implements AutoCloseable {
     private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
     private long sent;
 
-    /** An event as Kafka carries it. */
-    public record Keyed(byte[] key, byte[] value) {
+    /**
+     * An event as Kafka carries it.
+     *
+     * @param leader the key of the record whose partition this one must share, if any
+     * @param events how many nodes, edges and labels it stands for
+     */
+    public record Keyed(byte[] key, byte[] value, byte @Nullable [] leader, int events) {
+        public Keyed(byte[] key, byte[] value) {
+            this(key, value, null, 1);
+        }
+
         public Keyed {
             if (key.length + value.length > MAX_RECORD_BYTES) {
                 throw new Refusal("the event takes " + (key.length + value.length) + " bytes, and a Kafka record holds "
@@ -35,12 +45,18 @@ public final class EventSender implements AutoCloseable {
 
     public void send(Keyed event) {
         check();
-        var unused = producer.send(new ProducerRecord<>(topic, event.key(), event.value()), (metadata, e) -> {
-            if (e != null) {
-                failure.compareAndSet(null, e);
-            }
-        });
-        sent++;
+        // As the producer itself places the leader.
+        Integer partition = event.leader() == null
+                ? null
+                : Utils.toPositive(Utils.murmur2(event.leader()))
+                        % producer.partitionsFor(topic).size();
+        var unused =
+                producer.send(new ProducerRecord<>(topic, partition, event.key(), event.value()), (metadata, e) -> {
+                    if (e != null) {
+                        failure.compareAndSet(null, e);
+                    }
+                });
+        sent += event.events();
     }
 
     /** Returns, with their number, once the broker has acknowledged every event so far. */

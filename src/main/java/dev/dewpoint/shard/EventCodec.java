@@ -1,9 +1,12 @@
 package dev.dewpoint.shard;
 
 import dev.dewpoint.graph.Event;
+import dev.dewpoint.graph.Omissions;
+import dev.dewpoint.graph.RowValues;
 import dev.dewpoint.graph.Split;
 import dev.dewpoint.io.ByteReader;
 import dev.dewpoint.io.ByteWriter;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -15,6 +18,13 @@ final class EventCodec {
     private static final int TIMED = 3;
     private static final int ROW = 4;
     private static final int TRUNCATE = 5;
+    /** Its index says which of those below it is. */
+    private static final int FURTHER = 6;
+
+    private static final int TOPIC_ROW = 0;
+    private static final int TOPIC_TRUNCATE = 1;
+    private static final int CLAIM = 2;
+    private static final int ROW_PART = 3;
     private static final Split[] SPLITS = Split.values();
 
     private EventCodec() {}
@@ -38,6 +48,21 @@ final class EventCodec {
             row.events().forEach(part -> write(part, out));
         } else if (event instanceof Event.Truncate truncate) {
             write(truncate.origin(), head(out, TRUNCATE, 0, event).text(truncate.table()));
+        } else if (event instanceof Event.TopicRow row) {
+            head(out, FURTHER, TOPIC_ROW, event)
+                    .text(row.table())
+                    .text(row.identity())
+                    .flag(row.sharesKey());
+            row.omissions().write(write(row.origin(), out).text(row.formerKey()));
+            if (row.values() != null) {
+                row.values().write(out);
+            }
+        } else if (event instanceof Event.TopicTruncate truncate) {
+            write(truncate.origin(), head(out, FURTHER, TOPIC_TRUNCATE, event).text(truncate.table()));
+        } else if (event instanceof Event.Claim claim) {
+            write(claim.row(), head(out, FURTHER, CLAIM, event).text(claim.identity()));
+        } else if (event instanceof Event.RowPart part) {
+            write(part.row(), head(out, FURTHER, ROW_PART, event).unsigned(part.number()));
         }
     }
 
@@ -54,16 +79,44 @@ final class EventCodec {
                 yield new Event.Timed(read(in), millis);
             }
             case ROW -> new Event.TableRow(in.text(), in.text(), readOrigin(in), read(in, index));
-            default -> new Event.Truncate(in.text(), readOrigin(in));
+            case TRUNCATE -> new Event.Truncate(in.text(), readOrigin(in));
+            default -> readFurther(in, index, delete);
         };
     }
 
+    /** Events up to the end. */
+    static List<Event> readAll(ByteReader in) {
+        List<Event> events = new ArrayList<>();
+        while (in.hasMore()) {
+            events.add(read(in));
+        }
+        return events;
+    }
+
     static ByteWriter write(Event.Origin origin, ByteWriter out) {
-        return out.unsigned(origin.partition()).signed(origin.position());
+        return out.unsigned(origin.millis()).signed(origin.position());
     }
 
     static Event.Origin readOrigin(ByteReader in) {
-        return new Event.Origin(in.index(), in.signed());
+        return new Event.Origin(in.unsigned(), in.signed());
+    }
+
+    private static Event readFurther(ByteReader in, int which, boolean delete) {
+        return switch (which) {
+            case TOPIC_ROW -> {
+                String table = in.text();
+                String identity = in.text();
+                boolean sharesKey = in.flag();
+                Event.Origin origin = readOrigin(in);
+                String formerKey = in.text();
+                Omissions omissions = Omissions.read(in);
+                yield new Event.TopicRow(
+                        table, identity, sharesKey, origin, formerKey, delete ? null : RowValues.read(in), omissions);
+            }
+            case TOPIC_TRUNCATE -> new Event.TopicTruncate(in.text(), readOrigin(in));
+            case CLAIM -> new Event.Claim(in.text(), (Event.TableRow) read(in));
+            default -> new Event.RowPart(in.index(), (Event.TableRow) read(in));
+        };
     }
 
     private static List<Event> read(ByteReader in, int count) {

@@ -5,38 +5,37 @@ import static java.util.Objects.requireNonNull;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.TableSpec;
 import dev.dewpoint.graph.Event;
-import dev.dewpoint.graph.Schema;
+import dev.dewpoint.graph.Packed;
+import dev.dewpoint.graph.RowValues;
+import dev.dewpoint.graph.Split;
 import dev.dewpoint.io.Refusal;
+import dev.dewpoint.shard.RowAssembler;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a row, with its cells in the order of the table's needed columns, into events. Serves one thread. */
 final class RowMapper {
-    /** Two lists in one edge give every pair. */
-    private static final int MAX_EDGES_PER_ROW = 1_000_000;
+    private static final int[] NO_CLASSES = {};
 
     private final TableSpec table;
+    private final List<String> classes;
     private final Map<String, ColumnReader> cells = new LinkedHashMap<>();
-    private final List<ColumnReader> key;
-    private final int type;
+    private final RowAssembler assembler;
+    private final List<ColumnReader> idCells;
+    private final int keyCells;
     private final @Nullable FeatureEncoder encoder;
     private final @Nullable Labeller labeller;
-    private final List<Link> links = new ArrayList<>();
     private final @Nullable ColumnReader time;
-
-    /** {@code idPrefix} is empty where the two ends already tell this row's edges from all others. */
-    private record Link(int relation, List<ColumnReader> src, List<ColumnReader> dst, String idPrefix) {}
 
     RowMapper(TableSpec table, Config config) {
         this.table = table;
-        Schema schema = config.schema();
+        classes = config.schema().classes();
         table.neededColumns()
                 .forEach(name -> cells.put(
                         name,
@@ -45,33 +44,14 @@ final class RowMapper {
                                 cells.size(),
                                 table.column(name),
                                 table.blanks().toArray(String[]::new))));
-        key = cells(table.key());
+        assembler = new RowAssembler(table, config);
+        idCells = assembler.idColumns().stream()
+                .map(column -> cell(column.name()))
+                .toList();
+        keyCells = (int) table.key().stream().distinct().count();
         time = table.time() == null ? null : cell(table.time());
-        type = table.node() == null
-                ? -1
-                : schema.typeNames().indexOf(table.node().type());
         encoder = table.node() == null ? null : new FeatureEncoder(table.node(), this::cell);
-        labeller = table.label() == null ? null : new Labeller(table.label(), schema, this::cell);
-        for (TableSpec.EdgeRule edge : table.edges()) {
-            // Only the first table of a relation goes without ids, so that adding another changes none.
-            boolean once = table.edges().stream()
-                            .filter(other -> other.relation().equals(edge.relation()))
-                            .count()
-                    == 1;
-            boolean first = config.tables().stream()
-                    .filter(other -> other.edges().stream()
-                            .anyMatch(rule -> rule.relation().equals(edge.relation())))
-                    .findFirst()
-                    .equals(Optional.of(table));
-            boolean byEnds = key.stream()
-                    .allMatch(part -> part.column().split().isEmpty()
-                            && (edge.src().contains(part.name()) || edge.dst().contains(part.name())));
-            links.add(new Link(
-                    schema.relationNames().indexOf(edge.relation()),
-                    cells(edge.src()),
-                    cells(edge.dst()),
-                    once && first && byEnds ? "" : table.name() + "/" + links.size() + "/"));
-        }
+        labeller = table.label() == null ? null : new Labeller(table.label(), config.schema(), this::cell);
     }
 
     Collection<ColumnReader> cells() {
@@ -92,44 +72,98 @@ final class RowMapper {
     /** Null where a part of it is blank. */
     @Nullable
     String keyOf(@Nullable Object[] row) {
-        return id(key, row);
+        return assembler.keyOf(ids(row, keyCells));
     }
 
-    /** A blank foreign key gives no edge, and a blank label the delete of one. */
     Event.TableRow map(@Nullable Object[] row, Conventions conventions, Event.Origin origin) {
-        String id = keyOf(row);
+        List<List<String>> ids = ids(row, idCells.size());
+        String id = assembler.keyOf(ids);
         if (id == null) {
-            throw new Refusal("the key " + String.join(", ", table.key()) + " is blank");
+            throw blankKey();
         }
-        List<Event> events = new ArrayList<>();
-        if (encoder != null) {
-            events.add(new Event.Node(type, id, encoder.encode(row, conventions), false));
-        }
-        for (Link link : links) {
-            addEdges(link, id, row, events);
-        }
-        if (labeller != null) {
-            events.add(Objects.requireNonNullElseGet(labeller.label(id, row), () -> Event.Label.deleting(id)));
-        }
-        Long millis = time == null ? null : timeOf(time, row, conventions);
-        if (millis != null) {
-            events.replaceAll(event -> new Event.Timed(event, millis));
-        }
-        return new Event.TableRow(table.name(), id, origin, events);
+        Event.Label label = labeller == null ? null : labeller.label(id, row);
+        return assembler.assemble(id, values(ids, row, conventions, label, label), origin);
     }
 
-    private void addEdges(Link link, String rowId, @Nullable Object[] row, List<Event> events) {
-        List<String> sources = ends(link.src(), row);
-        List<String> destinations = ends(link.dst(), row);
-        if ((long) sources.size() * destinations.size() > MAX_EDGES_PER_ROW) {
-            throw new Refusal("the row gives more than " + MAX_EDGES_PER_ROW + " edges of one relation");
+    /** For a row of a topic, whose {@code unchanged} cells are blank. It refuses what {@link #map} would. */
+    RowValues values(@Nullable Object[] row, Conventions conventions, BitSet unchanged) {
+        List<List<String>> ids = ids(row, idCells.size());
+        String id = assembler.keyOf(ids);
+        int unchangedPart = unchanged.previousSetBit(keyCells - 1);
+        if (id == null && unchangedPart < 0 && !isOnlyEnds()) {
+            throw blankKey();
         }
-        String id = link.idPrefix().isEmpty() ? "" : Event.checkedId(link.idPrefix() + rowId, "key");
-        for (String src : sources) {
-            for (String dst : destinations) {
-                events.add(new Event.Edge(link.relation(), src, dst, id, false));
+        TableSpec.LabelRule rule = table.label();
+        if (rule != null && rule.splitColumn() == null && unchangedPart >= 0 && keyCells > 1) {
+            // The split follows from the whole id.
+            throw RowAssembler.lacksValue(idCells.get(unchangedPart).name());
+        }
+        String named = Objects.requireNonNullElse(id, "");
+        Event.Label withClasses = labeller == null ? null : labeller.label(named, row);
+        Event.Label withSplit = withClasses;
+        // Either half of a label is kept without the other, which a later update may bring.
+        if (rule != null && withClasses == null) {
+            if (rule.splitColumn() != null) {
+                withClasses = labelIf(named, row, rule.splitColumn(), List.of(Split.TRAIN.spelling()));
+            }
+            if (rule.splitColumn() == null || unchanged.get(cell(rule.column()).position())) {
+                withSplit = labelIf(named, row, rule.column(), classes);
             }
         }
+        RowValues values = values(ids, row, conventions, withClasses, withSplit);
+        if (id != null) {
+            assembler.assemble(id, values, Event.Origin.UNKNOWN);
+        }
+        return values;
+    }
+
+    /** Whether a blank in the key is just a missing end, which gives no edge. */
+    boolean isOnlyEnds() {
+        return table.node() == null && table.label() == null && !needsLedger();
+    }
+
+    private RowValues values(
+            List<List<String>> ids,
+            @Nullable Object[] row,
+            Conventions conventions,
+            Event.@Nullable Label withClasses,
+            Event.@Nullable Label withSplit) {
+        return new RowValues(
+                ids,
+                encoder == null ? Packed.EMPTY : encoder.encode(row, conventions),
+                withClasses == null ? NO_CLASSES : withClasses.classes(),
+                withSplit == null ? null : withSplit.split(),
+                time == null ? null : timeOf(time, row, conventions));
+    }
+
+    /** The label that the row would have with one of {@code texts} in {@code column}. */
+    private Event.@Nullable Label labelIf(String id, @Nullable Object[] row, String column, List<String> texts) {
+        @Nullable Object[] changed = row.clone();
+        Event.Label label = null;
+        // The first does, unless the table reads it as a blank.
+        for (int at = 0; at < Math.min(texts.size(), table.blanks().size() + 1) && label == null; at++) {
+            changed[cell(column).position()] = texts.get(at);
+            label = requireNonNull(labeller).label(id, changed);
+        }
+        return label;
+    }
+
+    private List<List<String>> ids(@Nullable Object[] row, int count) {
+        List<List<String>> ids = new ArrayList<>(count);
+        for (int at = 0; at < count; at++) {
+            ColumnReader cell = idCells.get(at);
+            if (assembler.idColumns().get(at).listed()) {
+                ids.add(cell.items(row));
+            } else {
+                String text = row[cell.position()] instanceof List ? String.join(",", cell.items(row)) : cell.text(row);
+                ids.add(text == null || text.isEmpty() ? List.of() : List.of(text));
+            }
+        }
+        return ids;
+    }
+
+    private Refusal blankKey() {
+        return new Refusal("the key " + String.join(", ", table.key()) + " is blank");
     }
 
     private static @Nullable Long timeOf(ColumnReader cell, @Nullable Object[] row, Conventions conventions) {
@@ -138,32 +172,5 @@ final class RowMapper {
         } catch (Refusal e) {
             throw e.at(cell.name());
         }
-    }
-
-    private static List<String> ends(List<ColumnReader> end, @Nullable Object[] row) {
-        if (end.size() > 1) {
-            return Stream.ofNullable(id(end, row)).toList();
-        }
-        List<String> ids = end.get(0).items(row);
-        ids.forEach(id -> Event.checkedId(id, end.get(0).name()));
-        return ids;
-    }
-
-    /** Several parts are joined by a bar, which is escaped within them. */
-    private static @Nullable String id(List<ColumnReader> parts, @Nullable Object[] row) {
-        String id = null;
-        for (ColumnReader part : parts) {
-            String text = row[part.position()] instanceof List ? String.join(",", part.items(row)) : part.text(row);
-            if (text == null) {
-                return null;
-            }
-            text = parts.size() == 1 ? text : text.replace("\\", "\\\\").replace("|", "\\|");
-            id = id == null ? text : id + "|" + text;
-        }
-        return Event.checkedId(requireNonNull(id), parts.get(0).name());
-    }
-
-    private List<ColumnReader> cells(List<String> names) {
-        return names.stream().map(this::cell).toList();
     }
 }

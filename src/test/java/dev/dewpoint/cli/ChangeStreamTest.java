@@ -14,11 +14,14 @@ import dev.dewpoint.testing.NaiveGraph;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -116,11 +119,35 @@ class ChangeStreamTest extends OnABroker {
             assertThat(command("send", deployment.cluster(), csv, "--order-by", "Opened", "--rate", 10)
                             .succeeds()
                             .out())
-                    .startsWith("Sent 10 events");
-            assertThat(System.nanoTime() - start).isGreaterThan(TimeUnit.MILLISECONDS.toNanos(900));
+                    .startsWith("Sent 9 events");
+            assertThat(System.nanoTime() - start).isGreaterThan(TimeUnit.MILLISECONDS.toNanos(800));
             expect(1, 1, 2, "new");
             expect(2, 5, 0, "x");
             check(deployment.cluster());
+        }
+    }
+
+    @Test
+    void sendingAChangedRowRetractsWhatItHadHoweverLargeItWas() throws Exception {
+        Config config = ConfigSource.ofText(
+                        "test", CONFIG.replace("topic: db.accounts", "columns: {branch: {split: /}}"))
+                .set("name", "resent")
+                .resolve();
+        List<String> many = IntStream.range(0, 600)
+                .mapToObj(number -> "b".repeat(4000) + number)
+                .toList();
+        try (Deployment deployment = deploy(config)) {
+            for (List<String> branches : List.of(many, List.of("y"))) {
+                Path json = Files.writeString(
+                        folder.resolve("accounts.jsonl"),
+                        (row(2, 2, "'1970-01-02'", branches.get(0)) + "\n"
+                                        + row(1, 1, "'1970-01-02'", String.join("/", branches)))
+                                .replace('\'', '"'));
+                command("send", deployment.cluster(), json).succeeds();
+                expect(1, 1, 1, branches.toArray(String[]::new));
+                expect(2, 2, 1, branches.get(0));
+                check(deployment.cluster());
+            }
         }
     }
 
@@ -132,14 +159,13 @@ class ChangeStreamTest extends OnABroker {
         return metadata;
     }
 
-    private void expect(int number, float balance, float days, String branch) {
+    private void expect(int number, float balance, float days, String... branches) {
         String id = Integer.toString(number);
-        expected.put(
-                id,
-                List.of(
-                        new Event.Node(0, id, new float[] {balance, days}, false),
-                        new Event.Edge(0, id, branch, "", false),
-                        new Event.Label(id, new int[] {0}, Split.TRAIN, false)));
+        List<Event> events = new ArrayList<>(List.of(
+                new Event.Node(0, id, new float[] {balance, days}, false),
+                new Event.Label(id, new int[] {0}, Split.TRAIN, false)));
+        Stream.of(branches).forEach(branch -> events.add(new Event.Edge(0, id, branch, "", false)));
+        expected.put(id, events);
     }
 
     private void produce(int partition, String key, String value) throws Exception {

@@ -14,7 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import org.apache.kafka.common.utils.Utils;
 
-/** A PostgreSQL server of its own on loopback, from Debian's package or else the PATH. */
+/** A PostgreSQL server of its own on loopback, from the folder POSTGRES_BIN, Debian's package or else the PATH. */
 final class Postgres implements AutoCloseable {
     final int port = Port.orPreferred(null, 0);
 
@@ -25,7 +25,7 @@ final class Postgres implements AutoCloseable {
         if (isRoot()) {
             Files.setOwner(
                     folder,
-                    folder.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("postgres"));
+                    folder.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
         }
         run("initdb", "-D", "data", "-U", "test", "-A", "trust", "-E", "UTF8", "--no-sync");
         run(
@@ -37,7 +37,7 @@ final class Postgres implements AutoCloseable {
                 "-l",
                 "log",
                 "-o",
-                "-h 127.0.0.1 -k '' -c wal_level=logical -p " + port);
+                "-h 127.0.0.1 -k '' -c wal_level=logical -c fsync=off -p " + port);
     }
 
     Connection connect() throws SQLException {
@@ -51,9 +51,8 @@ final class Postgres implements AutoCloseable {
     }
 
     private void run(String program, String... args) throws Exception {
-        File[] versions = new File("/usr/lib/postgresql").listFiles();
-        List<String> command = new ArrayList<>(isRoot() ? List.of("runuser", "-u", "postgres", "--") : List.of());
-        command.add(versions == null ? program : Collections.max(List.of(versions)) + "/bin/" + program);
+        List<String> command = new ArrayList<>(isRoot() ? List.of("runuser", "-u", "nobody", "--") : List.of());
+        command.add(programs().resolve(program).toString());
         command.addAll(List.of(args));
         Process process = new ProcessBuilder(command)
                 .directory(folder.toFile())
@@ -61,6 +60,12 @@ final class Postgres implements AutoCloseable {
                 .start();
         String printed = new String(process.getInputStream().readAllBytes(), UTF_8);
         assertThat(process.waitFor()).as(printed).isZero();
+    }
+
+    private static Path programs() {
+        File[] versions = new File("/usr/lib/postgresql").listFiles();
+        String debian = versions == null ? "" : Collections.max(List.of(versions)) + "/bin";
+        return Path.of(System.getenv().getOrDefault("POSTGRES_BIN", debian));
     }
 
     private static boolean isRoot() {

@@ -79,6 +79,15 @@ class EventParserTest {
             {'kind':'edge','relation':'rev_writes','src':1,'dst':2}               | unknown relation
             {'kind':'edge','relation':'writes','src':1,'dst':null}                | "dst" is missing
             {'kind':'edge','relation':'writes','src':1,'dst':2,'ts':'2023-02-29'} | "ts" must be
+            {'kind':'edge','relation':'writes','src':1,'dst':2,'ts':-INF}         | "ts" must be epoch milliseconds or an ISO 8601 time, not "-INF"
+            {'kind':'edge','relation':'writes','src':1,'dst':2,'ts':+INF}         | "ts" must be
+            {'kind':'edge','relation':'writes','src':1,'dst':2,'ts':NaN}          | "ts" must be
+            {'kind':'edge','relation':'writes','src':1,'dst':2,'ts':1e999999999}  | "ts" must be
+            {'kind':'node','type':'paper','id':1,'features':[1,-INF,3]}           | "-INF" at position 1
+            {'kind':'node','type':'paper','id':1,'features':{'indices':[+INF],'values':[1]}}  | not an index
+            {'kind':'row','table':'t','id':1}                                     | "events" is missing
+            {'kind':'row','table':'t','id':1,'events':[{'kind':'row'}]}           | events[0]: a row cannot hold
+            {'kind':'row','table':'t','id':1,'events':[{'kind':'label','id':1,'label':7,'ts':5},{'kind':'label','id':2,'label':7}]} | the same "ts"
             {'kind':'label','id':1,'label':'ML'}                                  | unknown class "ML"
             {'kind':'label','id':1,'label':['AI']}                                | not multilabel
             {'kind':'label','id':1,'label':'AI','split':'valid'}                  | unknown split

@@ -1,0 +1,66 @@
+package dev.dewpoint.cli;
+
+import dev.dewpoint.graph.Event;
+import dev.dewpoint.graph.Schema;
+import dev.dewpoint.input.EventWriter;
+import dev.dewpoint.kafka.EventSender;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Makes Kafka records of events, and several of a row that one cannot hold. Serves one thread. */
+final class EventRecords {
+    /** Leaves room for the longest key, which a record has twice. */
+    private static final int PART_BYTES = EventSender.MAX_RECORD_BYTES * 7 / 8;
+
+    private final EventWriter writer;
+
+    EventRecords(Schema schema) {
+        writer = new EventWriter(schema);
+    }
+
+    /** The nodes, edges and labels of a row; any other event alone. */
+    static List<Event> heldBy(Event event) {
+        return (event instanceof Event.RowPart part ? part.row() : event) instanceof Event.TableRow row
+                ? row.events()
+                : List.of(event);
+    }
+
+    EventSender.Keyed keyed(Event event, byte[] value) {
+        return new EventSender.Keyed(
+                writer.key(event),
+                value,
+                event instanceof Event.RowPart part ? writer.key(part.row()) : null,
+                Math.max(1, heldBy(event).size()));
+    }
+
+    void write(Event event, Consumer<EventSender.Keyed> sink) {
+        byte[] value = writer.value(event);
+        if (value.length > PART_BYTES && event instanceof Event.TableRow row) {
+            writeInParts(row, sink);
+        } else {
+            sink.accept(keyed(event, value));
+        }
+    }
+
+    private void writeInParts(Event.TableRow row, Consumer<EventSender.Keyed> sink) {
+        List<Event> events = row.events();
+        for (int from = 0, number = 0; from < events.size(); number++) {
+            int to = endOfPart(events, from);
+            Event.TableRow held = new Event.TableRow(row.table(), row.key(), row.origin(), events.subList(from, to));
+            Event part = number == 0 ? held : new Event.RowPart(number, held);
+            sink.accept(keyed(part, writer.value(part)));
+            from = to;
+        }
+    }
+
+    private int endOfPart(List<Event> events, int from) {
+        int to = from;
+        for (long bytes = 0; to < events.size(); to++) {
+            bytes += writer.value(events.get(to)).length + 1;
+            if (bytes > PART_BYTES) {
+                break;
+            }
+        }
+        return Math.max(to, from + 1);
+    }
+}
