@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** How a CSV file is laid out: its separator, its columns, and which of its records are rows of the table. */
 final class CsvLayout {
@@ -56,6 +57,9 @@ final class CsvLayout {
         Candidate best = null;
         // Spaces are too common in text to be taken for the separator without names to go by.
         for (char separator : (wanted.isEmpty() ? SEPARATORS : SEPARATORS + ' ').toCharArray()) {
+            if (best != null && given.isEmpty() && !wanted.isEmpty() && best.merit() == wanted.size()) {
+                break;
+            }
             List<CsvRow> first = CsvFile.recordsOf(text, separator, FIRST_RECORDS);
             ToLongFunction<CsvRow> merit = !given.isEmpty()
                     ? row -> row.get(0).matches("#( .*)?")
@@ -166,10 +170,15 @@ final class CsvLayout {
         return true;
     }
 
-    /** A header has few blanks, and as many cells as the records around it. */
+    /** A header has as many cells as the records around it, and few blanks above the columns that they use. */
     private static long fullness(CsvRow record, List<CsvRow> all) {
-        long alike = all.stream().filter(other -> other.size() == record.size()).count();
+        List<CsvRow> alike =
+                all.stream().filter(other -> other.size() == record.size()).toList();
+        long used = IntStream.range(0, record.size())
+                .filter(column ->
+                        alike.stream().anyMatch(other -> !other.get(column).isBlank()))
+                .count();
         long named = record.cells().stream().filter(cell -> !cell.isBlank()).count();
-        return 2 * named > record.size() ? alike * record.size() : 0;
+        return 2 * named > used ? (long) alike.size() * record.size() : 0;
     }
 }

@@ -55,14 +55,13 @@ final class SavedColumn {
         isId = isKey || isEnd;
         isDecisive = (isEnd && !isKey) || (label != null && !label.others().isEmpty());
         escapes = sample.layout() != null && sample.layout().escapes();
-        List<String> texts = sample.texts(position).stream()
+        boolean mayList = !isKey
+                && (isEnd || label != null || feeds(TableSpec.Feature.Kind.CATEGORY))
+                && table.column(name).split().isEmpty();
+        List<String> texts = sample.texts(mayList || isId ? position : -1).stream()
                 .filter(text -> !text.isEmpty() && !table.blanks().contains(text) && !MissingWords.has(text))
                 .toList();
-        holdsLists = !isKey
-                && (isEnd || label != null || feeds(TableSpec.Feature.Kind.CATEGORY))
-                && table.column(name).split().isEmpty()
-                && texts.stream().noneMatch(this.classes::contains)
-                && areLists(texts);
+        holdsLists = mayList && texts.stream().noneMatch(this.classes::contains) && areLists(texts);
         holdsDays = isId && texts.stream().allMatch(DAY_AND_MONTH.asMatchPredicate());
         times = (name.equals(table.time()) || feeds(TableSpec.Feature.Kind.DATE))
                         && !isId
@@ -88,7 +87,7 @@ final class SavedColumn {
 
     private Object restored(String cell, boolean quoted) {
         String text = (escapes ? Escapes.undo(cell) : cell).strip();
-        if (text.isEmpty() || (!classes.isEmpty() && classes.contains(text))) {
+        if (text.isEmpty() || (!holdsLists && isOrdinary(text)) || classes.contains(text)) {
             return text;
         }
         if (!quoted && MissingWords.has(text)) {
@@ -110,15 +109,21 @@ final class SavedColumn {
         if (holdsLists) {
             return Objects.requireNonNullElse(ListText.printed(text, ","), text);
         }
-        if (isId
-                && !holdsDays
-                && text.indexOf('-') > 0
-                && text.length() <= 6
-                && DAY_AND_MONTH.matcher(text).matches()) {
+        if (isId && !holdsDays && DAY_AND_MONTH.matcher(text).matches()) {
             throw new Refusal("the id " + Refusal.quote(text)
                     + " was turned into a date by a spreadsheet; export it again with this column as text");
         }
         return isId || !classes.isEmpty() ? SavedIds.restored(text) : text;
+    }
+
+    /** True of most cells, which are spared the patterns. */
+    private static boolean isOrdinary(String text) {
+        char first = text.charAt(0);
+        int length = text.length();
+        if (first >= '0' && first <= '9') {
+            return length < 5 || (length <= 17 && text.charAt(length - 3) != '+' && text.charAt(length - 4) != '-');
+        }
+        return first != '=' && first != '#' && first != '-' && !MissingWords.has(text);
     }
 
     private boolean isMissing(String word) {

@@ -193,6 +193,12 @@ class SavedTablesTest {
     }
 
     @Test
+    void aHeaderIsFoundBesideASpreadsheetsEmptyColumns() throws IOException {
+        Path file = Files.writeString(folder.resolve("t.csv"), "Links,,,,\nid,g,,,\n1,a,,,\n");
+        assertThat(Sample.of(file, 1000, List.of()).columns()).startsWith("id", "g");
+    }
+
+    @Test
     void aBlankOrAFractionCanBeGivenAClass() throws IOException {
         String label = "label: {column: y, values: {'\\N': a, '3.0': b}}";
         assertThat(read(label, "id,y\n1,\\N\n2,3.0\n3,\n4,NULL\n")).containsExactly("1:a", "2:b");
