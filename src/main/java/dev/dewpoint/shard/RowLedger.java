@@ -2,6 +2,7 @@ package dev.dewpoint.shard;
 
 import dev.dewpoint.graph.Event;
 import dev.dewpoint.io.ByteReader;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -28,9 +29,12 @@ final class RowLedger {
 
     /** Gives the nodes, edges and labels that bring the graph up to date with this row. */
     void apply(Event.TableRow row, Consumer<Event> sink) {
-        List<Event> undoing = row.events().stream().map(Event::undoing).toList();
-        Set<Event> staying = new HashSet<>(undoing);
-        remove(row.key(), delete -> !staying.contains(delete), sink);
+        List<Event> undoing = new ArrayList<>(row.events());
+        undoing.replaceAll(Event::undoing);
+        if (entries.get(row.key()) != null) {
+            Set<Event> staying = new HashSet<>(undoing);
+            remove(row.key(), delete -> !staying.contains(delete), sink);
+        }
         if (!row.delete()) {
             put(row, undoing, windows.deadline(row), sink);
         }
