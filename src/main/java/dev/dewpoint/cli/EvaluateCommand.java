@@ -9,6 +9,7 @@ import dev.dewpoint.graph.Encoder;
 import dev.dewpoint.graph.WholeGraph;
 import dev.dewpoint.io.ConfigRefusal;
 import dev.dewpoint.io.OutputFile;
+import dev.dewpoint.io.TempFolders;
 import dev.dewpoint.io.Tree;
 import dev.dewpoint.io.Version;
 import dev.dewpoint.learn.CondensedGraph.Training;
@@ -174,7 +175,7 @@ final class EvaluateCommand extends BaseCommand {
         if (!noWhole) {
             measure(Evaluation.WHOLE_GRAPH, 1, firstSeed, progress, (seed, seconds) -> evaluation.ofWholeGraph(seed));
         }
-        Path scratch = Files.createTempFile("dewpoint", ".safetensors");
+        Path scratch = Files.createTempFile(TempFolders.forFiles(), "dewpoint", ".safetensors");
         scratch.toFile().deleteOnExit();
         for (double ratio : given == null ? wanted : List.<Double>of()) {
             for (Contender contender : contenders(config.condense().method())) {

@@ -102,11 +102,13 @@ final class ExportCommand extends BaseCommand {
             throw new Refusal(snapshotFile + ": names no offsets, as it is not from a service");
         }
         try (Cluster cluster = kafka.connect(config, KafkaOptions.PATIENCE)) {
+            // First, as its guard takes the ends that it finds for the present.
+            LiveGraph live = new LiveGraph(cluster, acceptMissing);
             Offsets until = at == null ? cluster.ends(cluster.inputTopics()) : at.offsets();
             if (until.next().isEmpty()) {
                 throw new Refusal("the topic " + cluster.topics().events() + " does not exist");
             }
-            LiveGraph live = new LiveGraph(cluster, acceptMissing);
+
             NamedGraph graph = at == null ? live.upTo(until, progress) : live.asOf(at, progress);
             DanglingEdges.report(live.dangling(), config.schema(), false, err());
             return new Export(config, graph, live.reading());

@@ -80,6 +80,9 @@ public final class RecordBatcher {
                     .mapToObj(schema.classes()::get)
                     .anyMatch(addition.classes()::contains);
         }
+        if (event instanceof Event.RowPart part) {
+            return uses(addition, part.row());
+        }
         return addition.tables().contains(Intake.tableOf(event))
                 || (event instanceof Event.TableRow row
                         && row.events().stream().anyMatch(part -> uses(addition, part.untimed())));

@@ -339,6 +339,8 @@ public final class Cluster implements AutoCloseable {
                 LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
             }
         }
+        // This waits for their leaders, without which a producer's first batch is refused.
+        ends(missing.stream().map(NewTopic::name).toList());
     }
 
     static <T> T await(Future<T> future) {

@@ -2,7 +2,6 @@ package dev.dewpoint.kafka;
 
 import dev.dewpoint.io.Refusal;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -42,8 +41,6 @@ public final class EventSender implements AutoCloseable {
         cluster.createEventsTopic();
         producer = cluster.producer();
         topic = cluster.topics().events();
-        // Waits for the leaders. A new one may refuse the first batch and take the second, and then never the first.
-        cluster.ends(List.of(topic));
     }
 
     public void send(Keyed event) {

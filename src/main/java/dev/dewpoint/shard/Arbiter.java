@@ -17,7 +17,7 @@ import java.util.Arrays;
  * are indexed once a record comes out of order.
  */
 final class Arbiter extends Table {
-    static final int RECORDS_PER_ERA = 1 << 18;
+    static final int RECORDS_PER_ERA = 1 << 17;
     private static final int KEYS_PER_ENTRY = 64;
 
     // The fields of a key in a list.

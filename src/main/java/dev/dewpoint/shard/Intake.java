@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.TableSpec;
 import dev.dewpoint.graph.Event;
-import dev.dewpoint.graph.Schema;
 import dev.dewpoint.io.Refusal;
 import dev.dewpoint.snapshot.Figures;
 import dev.dewpoint.snapshot.Offsets;
@@ -87,18 +86,6 @@ public final class Intake {
     /** The table that a change to rows belongs to. */
     public static String tableOf(Event change) {
         return Ledgers.tableOf(change);
-    }
-
-    static long deadline(Schema schema, Event event) {
-        if (!(event instanceof Event.Timed timed) || event.delete()) {
-            return Deadlines.NEVER;
-        }
-        long ttl = timed.event() instanceof Event.Node node
-                ? schema.type(node.type()).ttlMillis()
-                : timed.event() instanceof Event.Edge edge
-                        ? schema.relations().get(edge.relation()).ttlMillis()
-                        : 0;
-        return ttl == 0 ? Deadlines.NEVER : timed.millis() + ttl;
     }
 
     /** Per source that has one. */

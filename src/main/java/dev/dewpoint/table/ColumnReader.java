@@ -30,7 +30,7 @@ record ColumnReader(String name, int position, TableSpec.Column column, String[]
     private static final Pattern WHOLE_WITH_POINT = Pattern.compile("-?\\d+[.,]0+");
     private static final Pattern BASE64 =
             Pattern.compile("([A-Za-z0-9+/]{4}){0,16}([A-Za-z0-9+/]{4}|[A-Za-z0-9+/]{3}=|[A-Za-z0-9+/]{2}==)");
-    private static final Pattern EPOCH = Pattern.compile("-?\\d{1,19}(\\.\\d+)?");
+    private static final Pattern EPOCH = Pattern.compile("-?\\d{1,19}(\\.\\d{1,30})?");
     private static final double[] MILLIS_PER_UNIT = {86_400_000, 1000, 1, 1e-3, 1e-6};
 
     /** Below each, a number is taken to be in that unit. Every date from 1974 to 4700 comes out right. */

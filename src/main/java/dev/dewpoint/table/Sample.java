@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.dewpoint.config.TableSpec;
 import dev.dewpoint.io.Refusal;
 import dev.dewpoint.text.CsvRow;
+import dev.dewpoint.text.Lines;
 import dev.dewpoint.text.TextFile;
 import java.io.IOException;
 import java.io.StringReader;
@@ -43,6 +44,10 @@ record Sample(
     /** {@code header} names the columns of a file that does not. */
     private static Sample of(Path path, int chars, Collection<String> wanted, List<String> header) {
         String text = TextFile.start(path, chars);
+        if (text.length() == chars && chars < Lines.MAX_LINE_BYTES && text.startsWith("{") && text.indexOf('\n') < 0) {
+            // It ends within the first row.
+            return of(path, 4 * chars, wanted, header);
+        }
         try {
             if (text.isBlank()) {
                 throw new Refusal("is empty");

@@ -85,7 +85,7 @@ class ServiceTest extends OnABroker {
 
             Tree metadata = checkSnapshot(cluster, good);
             assertThat(metadata.get("rejected").count()).isOne();
-            assertThat(metadata.get("offsets").get(topic).get("0").count()).isEqualTo(6);
+            assertThat(metadata.get("offsets").get(topic).get("0").count()).isEqualTo(9);
             try (KafkaConsumer<byte[], byte[]> consumer = cluster.consumer()) {
                 consumer.assign(cluster.partitions(cluster.topics().rejected()));
                 Tree report = Tree.parseJson(new String(

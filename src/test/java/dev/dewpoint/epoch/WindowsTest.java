@@ -110,7 +110,7 @@ class WindowsTest {
     void lateEdgesAndLabelsLeaveTheStoreFlat() {
         Config config =
                 ConfigSource.ofText("test", REVIEWS).set("partitions", "2").resolve();
-        long[] stored = new long[70];
+        long[] stored = new long[120];
         try (Simulation simulation = new Simulation(config, 0)) {
             for (int round = 0; round < stored.length; round++) {
                 List<Event> events = new ArrayList<>();
@@ -130,8 +130,8 @@ class WindowsTest {
                     .containsEntry("review", 80L)
                     .containsEntry("user", 80L);
         }
-        assertThat(Arrays.stream(stored, 45, 70).sum())
-                .isLessThan((long) (1.15 * Arrays.stream(stored, 15, 40).sum()));
+        assertThat(Arrays.stream(stored, 85, 120).sum())
+                .isLessThan((long) (1.15 * Arrays.stream(stored, 45, 80).sum()));
     }
 
     private static Event node(int type, String id, long millis) {

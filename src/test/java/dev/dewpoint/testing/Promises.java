@@ -40,7 +40,9 @@ public final class Promises {
         try (var lines =
                 de.siegmar.fastcsv.reader.CsvReader.builder().ofNamedCsvRecord(new String(membersCsv, UTF_8))) {
             for (var line : lines) {
-                Node node = new Node(schema.typeNames().indexOf(line.getField("type")), line.getField("id"));
+                Node node = new Node(
+                        schema.typeNames().indexOf(Members.valueOf(line.getField("type"))),
+                        Members.valueOf(line.getField("id")));
                 assertThat(rowOf.put(node, Integer.parseInt(line.getField("row"))))
                         .as("%s is listed once", node)
                         .isNull();
