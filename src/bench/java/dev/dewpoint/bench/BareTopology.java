@@ -1,9 +1,9 @@
 package dev.dewpoint.bench;
 
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.graph.Split;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.graph.Split;
 import dev.dewpoint.input.EventParser;
 import dev.dewpoint.input.EventWriter;
 import dev.dewpoint.kafka.Cluster;

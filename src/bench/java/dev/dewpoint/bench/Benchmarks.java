@@ -1,11 +1,11 @@
 package dev.dewpoint.bench;
 
+import dev.dewpoint.base.graph.WholeGraph;
+import dev.dewpoint.base.io.Progress;
+import dev.dewpoint.base.io.Tree;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
-import dev.dewpoint.graph.WholeGraph;
 import dev.dewpoint.input.Input;
-import dev.dewpoint.io.Progress;
-import dev.dewpoint.io.Tree;
 import dev.dewpoint.kafka.Cluster;
 import java.io.File;
 import java.nio.file.Files;

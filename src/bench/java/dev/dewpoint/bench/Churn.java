@@ -1,12 +1,12 @@
 package dev.dewpoint.bench;
 
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.graph.FeatureRows;
-import dev.dewpoint.graph.Split;
-import dev.dewpoint.graph.WholeGraph;
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.graph.FeatureRows;
+import dev.dewpoint.base.graph.Split;
+import dev.dewpoint.base.graph.WholeGraph;
+import dev.dewpoint.base.math.Apportion;
 import dev.dewpoint.input.EventWriter;
 import dev.dewpoint.kafka.EventSender;
-import dev.dewpoint.math.Apportion;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;

@@ -1,15 +1,15 @@
 package dev.dewpoint.bench;
 
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.graph.IdentityCode;
+import dev.dewpoint.base.graph.Packed;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.graph.Split;
+import dev.dewpoint.base.io.OutputFile;
+import dev.dewpoint.base.io.Tree;
+import dev.dewpoint.base.tensor.Dtype;
+import dev.dewpoint.base.tensor.TensorWriter;
 import dev.dewpoint.demo.EvolvingGraph;
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.graph.IdentityCode;
-import dev.dewpoint.graph.Packed;
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.graph.Split;
-import dev.dewpoint.io.OutputFile;
-import dev.dewpoint.io.Tree;
-import dev.dewpoint.tensor.Dtype;
-import dev.dewpoint.tensor.TensorWriter;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.io.IOException;
 import java.nio.file.Path;

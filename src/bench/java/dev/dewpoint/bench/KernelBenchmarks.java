@@ -1,8 +1,8 @@
 package dev.dewpoint.bench;
 
-import dev.dewpoint.math.Affine;
-import dev.dewpoint.math.Centroids;
-import dev.dewpoint.math.Sketch;
+import dev.dewpoint.base.math.Affine;
+import dev.dewpoint.base.math.Centroids;
+import dev.dewpoint.base.math.Sketch;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import org.nd4j.linalg.api.buffer.DataType;
@@ -31,7 +31,7 @@ import org.openjdk.jmh.annotations.Warmup;
         value = 1,
         jvmArgsAppend = {
             "--add-modules=jdk.incubator.vector",
-            "-XX:CompileCommand=inline,dev.dewpoint.math.*::*Lanes",
+            "-XX:CompileCommand=inline,dev.dewpoint.base.math.*::*Lanes",
             "-Djdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK=0"
         })
 public class KernelBenchmarks {

@@ -1,10 +1,10 @@
 package dev.dewpoint.bench;
 
+import dev.dewpoint.base.io.Tree;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.demo.EvolvingGraph;
 import dev.dewpoint.input.EventWriter;
-import dev.dewpoint.io.Tree;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.EventSender;
 import java.io.File;

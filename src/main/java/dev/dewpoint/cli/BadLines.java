@@ -1,6 +1,6 @@
 package dev.dewpoint.cli;
 
-import dev.dewpoint.io.Refusal;
+import dev.dewpoint.base.io.Refusal;
 import java.util.Locale;
 import java.util.function.Consumer;
 import picocli.CommandLine;

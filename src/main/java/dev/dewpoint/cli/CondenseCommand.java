@@ -1,16 +1,16 @@
 package dev.dewpoint.cli;
 
+import dev.dewpoint.base.graph.WholeGraph;
+import dev.dewpoint.base.io.ConfigRefusal;
+import dev.dewpoint.base.io.Progress;
+import dev.dewpoint.base.io.Timings;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
-import dev.dewpoint.epoch.Condenser;
-import dev.dewpoint.graph.WholeGraph;
+import dev.dewpoint.core.epoch.Condenser;
+import dev.dewpoint.core.exchange.Peers;
 import dev.dewpoint.input.Input;
-import dev.dewpoint.io.ConfigRefusal;
-import dev.dewpoint.io.Progress;
-import dev.dewpoint.io.Timings;
 import dev.dewpoint.learn.MetapathStatistics;
 import dev.dewpoint.learn.TrainedEncoder;
-import dev.dewpoint.shard.Peers;
 import dev.dewpoint.snapshot.Members;
 import dev.dewpoint.snapshot.Snapshot;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.dewpoint.cli;
 
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.shard.Presence;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.core.intake.Presence;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;

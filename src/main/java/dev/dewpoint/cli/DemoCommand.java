@@ -1,13 +1,13 @@
 package dev.dewpoint.cli;
 
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.io.ConfigRefusal;
+import dev.dewpoint.base.io.TempFolders;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.demo.EvolvingGraph;
 import dev.dewpoint.demo.Feed;
-import dev.dewpoint.graph.Schema;
 import dev.dewpoint.input.EventWriter;
-import dev.dewpoint.io.ConfigRefusal;
-import dev.dewpoint.io.TempFolders;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.EventSender;
 import dev.dewpoint.kafka.SnapshotReader;

@@ -1,8 +1,8 @@
 package dev.dewpoint.cli;
 
+import dev.dewpoint.base.io.TempFolders;
+import dev.dewpoint.base.io.Timings;
 import dev.dewpoint.config.Config;
-import dev.dewpoint.io.TempFolders;
-import dev.dewpoint.io.Timings;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.EmbeddedBroker;
 import dev.dewpoint.observe.History;

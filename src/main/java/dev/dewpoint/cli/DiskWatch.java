@@ -1,7 +1,7 @@
 package dev.dewpoint.cli;
 
-import dev.dewpoint.io.DiskFault;
-import dev.dewpoint.io.Refusal;
+import dev.dewpoint.base.io.DiskFault;
+import dev.dewpoint.base.io.Refusal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;

@@ -1,10 +1,10 @@
 package dev.dewpoint.cli;
 
+import dev.dewpoint.base.graph.Encoder;
+import dev.dewpoint.base.io.ConfigRefusal;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.Encoding;
 import dev.dewpoint.config.Method;
-import dev.dewpoint.graph.Encoder;
-import dev.dewpoint.io.ConfigRefusal;
 import dev.dewpoint.learn.TrainedEncoder;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;

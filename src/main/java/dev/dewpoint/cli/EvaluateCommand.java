@@ -2,16 +2,16 @@ package dev.dewpoint.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dewpoint.base.graph.Encoder;
+import dev.dewpoint.base.graph.WholeGraph;
+import dev.dewpoint.base.io.ConfigRefusal;
+import dev.dewpoint.base.io.OutputFile;
+import dev.dewpoint.base.io.TempFolders;
+import dev.dewpoint.base.io.Tree;
+import dev.dewpoint.base.io.Version;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.config.Method;
-import dev.dewpoint.graph.Encoder;
-import dev.dewpoint.graph.WholeGraph;
-import dev.dewpoint.io.ConfigRefusal;
-import dev.dewpoint.io.OutputFile;
-import dev.dewpoint.io.TempFolders;
-import dev.dewpoint.io.Tree;
-import dev.dewpoint.io.Version;
 import dev.dewpoint.learn.CondensedGraph.Training;
 import dev.dewpoint.learn.Contender;
 import dev.dewpoint.learn.Evaluation;

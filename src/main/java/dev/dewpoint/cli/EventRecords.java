@@ -1,7 +1,7 @@
 package dev.dewpoint.cli;
 
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.graph.Schema;
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.graph.Schema;
 import dev.dewpoint.input.EventWriter;
 import dev.dewpoint.kafka.EventSender;
 import java.util.List;

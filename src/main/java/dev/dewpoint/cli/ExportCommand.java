@@ -1,16 +1,16 @@
 package dev.dewpoint.cli;
 
+import dev.dewpoint.base.graph.NamedGraph;
+import dev.dewpoint.base.graph.WholeGraph;
+import dev.dewpoint.base.io.ConfigRefusal;
+import dev.dewpoint.base.io.OutputFile;
+import dev.dewpoint.base.io.Progress;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.Version;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
-import dev.dewpoint.graph.NamedGraph;
-import dev.dewpoint.graph.WholeGraph;
 import dev.dewpoint.input.GraphBuilder;
 import dev.dewpoint.input.Input;
-import dev.dewpoint.io.ConfigRefusal;
-import dev.dewpoint.io.OutputFile;
-import dev.dewpoint.io.Progress;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.Version;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.InputGuard;
 import dev.dewpoint.kafka.LiveGraph;

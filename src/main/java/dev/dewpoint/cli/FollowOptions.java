@@ -1,7 +1,7 @@
 package dev.dewpoint.cli;
 
+import dev.dewpoint.base.io.OutputFile;
 import dev.dewpoint.config.Config;
-import dev.dewpoint.io.OutputFile;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.learn.CondensedGraph;
 import dev.dewpoint.learn.LinePlot;

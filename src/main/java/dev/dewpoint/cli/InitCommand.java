@@ -2,11 +2,11 @@ package dev.dewpoint.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dewpoint.base.io.ConfigRefusal;
+import dev.dewpoint.base.io.OutputFile;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.input.EventGuesser;
 import dev.dewpoint.input.Input;
-import dev.dewpoint.io.ConfigRefusal;
-import dev.dewpoint.io.OutputFile;
 import dev.dewpoint.table.Draft;
 import dev.dewpoint.table.TableGuesser;
 import java.io.IOException;

@@ -1,13 +1,13 @@
 package dev.dewpoint.cli;
 
+import dev.dewpoint.base.graph.WholeGraph;
+import dev.dewpoint.base.io.ConfigRefusal;
+import dev.dewpoint.base.io.Progress;
+import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
-import dev.dewpoint.graph.WholeGraph;
 import dev.dewpoint.input.GraphBuilder;
 import dev.dewpoint.input.Input;
-import dev.dewpoint.io.ConfigRefusal;
-import dev.dewpoint.io.Progress;
-import dev.dewpoint.io.Refusal;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

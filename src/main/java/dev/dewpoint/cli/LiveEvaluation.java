@@ -1,6 +1,6 @@
 package dev.dewpoint.cli;
 
-import dev.dewpoint.io.Progress;
+import dev.dewpoint.base.io.Progress;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.LiveGraph;
 import dev.dewpoint.kafka.SnapshotReader;

@@ -2,13 +2,13 @@ package dev.dewpoint.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.dewpoint.io.ConfigRefusal;
-import dev.dewpoint.io.HeapWatch;
-import dev.dewpoint.io.MemoryLimits;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.TempFolders;
-import dev.dewpoint.io.Version;
-import dev.dewpoint.math.VectorModule;
+import dev.dewpoint.base.io.ConfigRefusal;
+import dev.dewpoint.base.io.HeapWatch;
+import dev.dewpoint.base.io.MemoryLimits;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.TempFolders;
+import dev.dewpoint.base.io.Version;
+import dev.dewpoint.base.math.VectorModule;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.FileSystemException;

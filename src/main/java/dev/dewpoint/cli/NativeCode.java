@@ -1,8 +1,8 @@
 package dev.dewpoint.cli;
 
-import dev.dewpoint.io.DiskFault;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.TempFolders;
+import dev.dewpoint.base.io.DiskFault;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.TempFolders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,11 +1,11 @@
 package dev.dewpoint.cli;
 
-import dev.dewpoint.io.ConfigRefusal;
-import dev.dewpoint.io.OutputFile;
+import dev.dewpoint.base.io.ConfigRefusal;
+import dev.dewpoint.base.io.OutputFile;
+import dev.dewpoint.base.tensor.TensorWriter;
 import dev.dewpoint.snapshot.Members;
 import dev.dewpoint.snapshot.Snapshot;
 import dev.dewpoint.snapshot.SnapshotFile;
-import dev.dewpoint.tensor.TensorWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.dewpoint.cli;
 
-import dev.dewpoint.io.Progress;
+import dev.dewpoint.base.io.Progress;
 import java.io.PrintWriter;
 import java.util.concurrent.TimeUnit;
 import me.tongfei.progressbar.ProgressBar;

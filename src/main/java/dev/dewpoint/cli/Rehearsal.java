@@ -2,12 +2,12 @@ package dev.dewpoint.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dewpoint.base.io.TempFolders;
+import dev.dewpoint.base.io.Tree;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.demo.EvolvingGraph;
 import dev.dewpoint.input.EventWriter;
-import dev.dewpoint.io.TempFolders;
-import dev.dewpoint.io.Tree;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;

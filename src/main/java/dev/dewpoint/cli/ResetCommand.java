@@ -1,7 +1,7 @@
 package dev.dewpoint.cli;
 
+import dev.dewpoint.base.io.FolderLock;
 import dev.dewpoint.config.Config;
-import dev.dewpoint.io.FolderLock;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.EmbeddedBroker;
 import dev.dewpoint.kafka.InputGuard;

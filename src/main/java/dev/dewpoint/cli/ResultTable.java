@@ -1,6 +1,6 @@
 package dev.dewpoint.cli;
 
-import dev.dewpoint.graph.Schema;
+import dev.dewpoint.base.graph.Schema;
 import dev.dewpoint.snapshot.Row;
 import dev.dewpoint.snapshot.Snapshot;
 import java.io.PrintWriter;

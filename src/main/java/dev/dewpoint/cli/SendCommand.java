@@ -1,19 +1,19 @@
 package dev.dewpoint.cli;
 
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.graph.WholeGraph;
+import dev.dewpoint.base.io.ConfigRefusal;
+import dev.dewpoint.base.io.Progress;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.text.Lines;
 import dev.dewpoint.config.Config;
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.graph.WholeGraph;
 import dev.dewpoint.input.EventParser;
 import dev.dewpoint.input.Input;
-import dev.dewpoint.io.ConfigRefusal;
-import dev.dewpoint.io.Progress;
-import dev.dewpoint.io.Refusal;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.EventSender;
 import dev.dewpoint.kafka.Topics;
 import dev.dewpoint.table.Tables;
-import dev.dewpoint.text.Lines;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

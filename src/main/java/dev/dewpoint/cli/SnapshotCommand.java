@@ -1,7 +1,7 @@
 package dev.dewpoint.cli;
 
+import dev.dewpoint.base.io.ConfigRefusal;
 import dev.dewpoint.config.Config;
-import dev.dewpoint.io.ConfigRefusal;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.SnapshotFetcher;
 import dev.dewpoint.snapshot.Snapshot;

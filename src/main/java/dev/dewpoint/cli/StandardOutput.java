@@ -1,6 +1,6 @@
 package dev.dewpoint.cli;
 
-import dev.dewpoint.io.DiskFault;
+import dev.dewpoint.base.io.DiskFault;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.dewpoint.cli;
 
+import dev.dewpoint.base.io.Tree;
 import dev.dewpoint.config.Config;
-import dev.dewpoint.io.Tree;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.SnapshotReader;
 import dev.dewpoint.observe.StatusReport;

@@ -1,6 +1,6 @@
 package dev.dewpoint.cli;
 
-import dev.dewpoint.io.ConfigRefusal;
+import dev.dewpoint.base.io.ConfigRefusal;
 import dev.dewpoint.learn.SeHgnn;
 import dev.dewpoint.learn.Trainer;
 import picocli.CommandLine.Option;

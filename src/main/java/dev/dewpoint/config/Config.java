@@ -1,7 +1,7 @@
 package dev.dewpoint.config;
 
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.graph.SchemaTree;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.graph.SchemaTree;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,11 +2,11 @@ package dev.dewpoint.config;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.graph.SchemaTree;
-import dev.dewpoint.io.ConfigRefusal;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.Tree;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.graph.SchemaTree;
+import dev.dewpoint.base.io.ConfigRefusal;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.Tree;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.charset.CharacterCodingException;

@@ -2,7 +2,7 @@ package dev.dewpoint.config;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.dewpoint.graph.Encoder;
+import dev.dewpoint.base.graph.Encoder;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,8 +1,8 @@
 package dev.dewpoint.config;
 
-import dev.dewpoint.graph.Metapaths;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.Tree;
+import dev.dewpoint.base.graph.Metapaths;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.Tree;
 import java.util.List;
 
 /** Reads a {@link Method} from the {@code condense} key of a config. */

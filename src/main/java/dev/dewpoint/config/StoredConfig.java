@@ -1,10 +1,10 @@
 package dev.dewpoint.config;
 
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.graph.SchemaTree;
-import dev.dewpoint.io.ConfigRefusal;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.Tree;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.graph.SchemaTree;
+import dev.dewpoint.base.io.ConfigRefusal;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.Tree;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

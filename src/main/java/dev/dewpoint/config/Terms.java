@@ -1,8 +1,8 @@
 package dev.dewpoint.config;
 
-import dev.dewpoint.graph.IdentityCode;
-import dev.dewpoint.graph.SchemaTree;
-import dev.dewpoint.io.Tree;
+import dev.dewpoint.base.graph.IdentityCode;
+import dev.dewpoint.base.graph.SchemaTree;
+import dev.dewpoint.base.io.Tree;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package dev.dewpoint.config;
 
-import dev.dewpoint.io.Refusal;
+import dev.dewpoint.base.io.Refusal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

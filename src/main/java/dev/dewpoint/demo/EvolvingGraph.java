@@ -1,9 +1,9 @@
 package dev.dewpoint.demo;
 
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.graph.Packed;
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.graph.Split;
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.graph.Packed;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.graph.Split;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.Arrays;

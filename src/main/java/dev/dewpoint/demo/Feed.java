@@ -1,6 +1,6 @@
 package dev.dewpoint.demo;
 
-import dev.dewpoint.graph.Event;
+import dev.dewpoint.base.graph.Event;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 

@@ -1,9 +1,9 @@
 package dev.dewpoint.input;
 
-import dev.dewpoint.graph.FeatureRows;
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.graph.WholeGraph;
-import dev.dewpoint.io.Refusal;
+import dev.dewpoint.base.graph.FeatureRows;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.graph.WholeGraph;
+import dev.dewpoint.base.io.Refusal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

@@ -1,14 +1,14 @@
 package dev.dewpoint.input;
 
-import dev.dewpoint.graph.FeatureRows;
-import dev.dewpoint.graph.Packed;
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.graph.SchemaTree;
-import dev.dewpoint.graph.Split;
-import dev.dewpoint.graph.WholeGraph;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.Tree;
-import dev.dewpoint.text.Numbers;
+import dev.dewpoint.base.graph.FeatureRows;
+import dev.dewpoint.base.graph.Packed;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.graph.SchemaTree;
+import dev.dewpoint.base.graph.Split;
+import dev.dewpoint.base.graph.WholeGraph;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.Tree;
+import dev.dewpoint.base.text.Numbers;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
 import java.util.List;

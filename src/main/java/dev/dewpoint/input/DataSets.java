@@ -1,8 +1,8 @@
 package dev.dewpoint.input;
 
-import dev.dewpoint.graph.WholeGraph;
-import dev.dewpoint.io.Progress;
-import dev.dewpoint.io.Refusal;
+import dev.dewpoint.base.graph.WholeGraph;
+import dev.dewpoint.base.io.Progress;
+import dev.dewpoint.base.io.Refusal;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;

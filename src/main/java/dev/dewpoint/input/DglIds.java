@@ -2,7 +2,7 @@ package dev.dewpoint.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.dewpoint.io.Refusal;
+import dev.dewpoint.base.io.Refusal;
 import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
 import java.math.BigDecimal;
 import java.util.Arrays;

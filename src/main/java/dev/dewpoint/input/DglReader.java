@@ -2,17 +2,17 @@ package dev.dewpoint.input;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dewpoint.base.graph.Packed;
+import dev.dewpoint.base.graph.Split;
+import dev.dewpoint.base.graph.WholeGraph;
+import dev.dewpoint.base.io.Progress;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.Tree;
+import dev.dewpoint.base.text.CsvFile;
+import dev.dewpoint.base.text.CsvRow;
+import dev.dewpoint.base.text.ListText;
+import dev.dewpoint.base.text.TextFile;
 import dev.dewpoint.config.Yaml;
-import dev.dewpoint.graph.Packed;
-import dev.dewpoint.graph.Split;
-import dev.dewpoint.graph.WholeGraph;
-import dev.dewpoint.io.Progress;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.Tree;
-import dev.dewpoint.text.CsvFile;
-import dev.dewpoint.text.CsvRow;
-import dev.dewpoint.text.ListText;
-import dev.dewpoint.text.TextFile;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.dewpoint.input;
 
-import dev.dewpoint.graph.Split;
-import dev.dewpoint.text.Numbers;
-import dev.dewpoint.text.SplitNames;
+import dev.dewpoint.base.graph.Split;
+import dev.dewpoint.base.text.Numbers;
+import dev.dewpoint.base.text.SplitNames;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

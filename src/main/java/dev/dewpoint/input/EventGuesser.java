@@ -2,12 +2,12 @@ package dev.dewpoint.input;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.io.Progress;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.Tree;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.io.Progress;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.Tree;
+import dev.dewpoint.base.text.Lines;
 import dev.dewpoint.table.Draft;
-import dev.dewpoint.text.Lines;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;

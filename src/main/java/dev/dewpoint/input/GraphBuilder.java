@@ -1,21 +1,21 @@
 package dev.dewpoint.input;
 
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.graph.FeatureRows;
+import dev.dewpoint.base.graph.NamedGraph;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.graph.Split;
+import dev.dewpoint.base.graph.WholeGraph;
 import dev.dewpoint.config.Config;
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.graph.FeatureRows;
-import dev.dewpoint.graph.NamedGraph;
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.graph.Split;
-import dev.dewpoint.graph.WholeGraph;
-import dev.dewpoint.shard.Cut;
-import dev.dewpoint.shard.Intake;
-import dev.dewpoint.shard.LocalGraph;
-import dev.dewpoint.shard.Merger;
-import dev.dewpoint.shard.Mirrors;
-import dev.dewpoint.shard.NodeTable;
-import dev.dewpoint.shard.Peers;
-import dev.dewpoint.shard.Presence;
-import dev.dewpoint.shard.SortedRows;
+import dev.dewpoint.core.exchange.Peers;
+import dev.dewpoint.core.intake.Cut;
+import dev.dewpoint.core.intake.Intake;
+import dev.dewpoint.core.intake.Merger;
+import dev.dewpoint.core.intake.Presence;
+import dev.dewpoint.core.state.GraphStore;
+import dev.dewpoint.core.state.Mirrors;
+import dev.dewpoint.core.state.NodeStore;
+import dev.dewpoint.core.state.SortedLists;
 import dev.dewpoint.snapshot.Figure;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrays;
@@ -39,14 +39,14 @@ public final class GraphBuilder {
     private static final long RECORD_BYTES = 32;
 
     private final Schema schema;
-    private final LocalGraph graph;
+    private final GraphStore graph;
     private final Intake intake;
     private final Presence presence;
     private long unsettledBytes;
 
     public GraphBuilder(Config config) {
         schema = config.schema();
-        graph = new LocalGraph(schema, Peers.ALONE);
+        graph = new GraphStore(schema, Peers.ALONE);
         intake = new Intake(graph, config, rejection -> {});
         presence = new Presence(graph, new Mirrors(graph));
     }
@@ -91,7 +91,7 @@ public final class GraphBuilder {
         List<int[]> numbers = new ArrayList<>();
         List<FeatureRows> features = new ArrayList<>();
         for (int type = 0; type < graph.typeCount(); type++) {
-            NodeTable nodes = graph.nodes(type);
+            NodeStore nodes = graph.nodes(type);
             String[] sorted = nodes.present().stream().mapToObj(nodes::id).toArray(String[]::new);
             Arrays.parallelSort(sorted, ID_ORDER);
             int[] slots = Arrays.stream(sorted).mapToInt(nodes::find).toArray();
@@ -116,7 +116,7 @@ public final class GraphBuilder {
         int[][] classes = new int[targets.size()][0];
         @Nullable Split[] splits = new Split[targets.size()];
         for (int row = 0; row < splits.length; row++) {
-            NodeTable nodes = graph.nodes(schema.target());
+            NodeStore nodes = graph.nodes(schema.target());
             int[] trained = nodes.label(nodes.find(targets.get(row)));
             Event.Label label = trained == null
                     ? graph.heldOut().of(targets.get(row))
@@ -138,7 +138,7 @@ public final class GraphBuilder {
     }
 
     /** By destination and then source. */
-    private static WholeGraph.Edges edges(SortedRows lists, int[] srcRows, int[] dstRows) {
+    private static WholeGraph.Edges edges(SortedLists lists, int[] srcRows, int[] dstRows) {
         LongArrayList pairs = new LongArrayList((int) lists.entries());
         for (int dst = 0; dst < dstRows.length; dst++) {
             for (int at = lists.start(dst), end = at + lists.size(dst); at < end && dstRows[dst] >= 0; at++) {

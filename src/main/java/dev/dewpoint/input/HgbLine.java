@@ -3,8 +3,8 @@ package dev.dewpoint.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberInput;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.text.Lines;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.text.Lines;
 import java.util.Arrays;
 
 /** One line of the benchmark's tab-separated files. */

@@ -2,9 +2,9 @@ package dev.dewpoint.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.dewpoint.graph.SchemaTree;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.Tree;
+import dev.dewpoint.base.graph.SchemaTree;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.Tree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,16 +2,16 @@ package dev.dewpoint.input;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.dewpoint.graph.FeatureRows;
-import dev.dewpoint.graph.Packed;
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.graph.SchemaTree;
-import dev.dewpoint.graph.Split;
-import dev.dewpoint.graph.WholeGraph;
-import dev.dewpoint.io.Progress;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.Tree;
-import dev.dewpoint.text.Lines;
+import dev.dewpoint.base.graph.FeatureRows;
+import dev.dewpoint.base.graph.Packed;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.graph.SchemaTree;
+import dev.dewpoint.base.graph.Split;
+import dev.dewpoint.base.graph.WholeGraph;
+import dev.dewpoint.base.io.Progress;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.Tree;
+import dev.dewpoint.base.text.Lines;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.io.IOException;

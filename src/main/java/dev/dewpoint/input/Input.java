@@ -1,16 +1,16 @@
 package dev.dewpoint.input;
 
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.graph.WholeGraph;
+import dev.dewpoint.base.io.ConfigRefusal;
+import dev.dewpoint.base.io.Progress;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.text.Lines;
+import dev.dewpoint.base.text.TextFile;
 import dev.dewpoint.config.Config;
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.graph.WholeGraph;
-import dev.dewpoint.io.ConfigRefusal;
-import dev.dewpoint.io.Progress;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.shard.EventBatch;
+import dev.dewpoint.core.intake.EventBatch;
 import dev.dewpoint.table.Tables;
-import dev.dewpoint.text.Lines;
-import dev.dewpoint.text.TextFile;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;

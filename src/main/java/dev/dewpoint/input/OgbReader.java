@@ -1,14 +1,14 @@
 package dev.dewpoint.input;
 
-import dev.dewpoint.graph.SchemaTree;
-import dev.dewpoint.graph.Split;
-import dev.dewpoint.graph.WholeGraph;
-import dev.dewpoint.io.Progress;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.Tree;
-import dev.dewpoint.text.CsvFile;
-import dev.dewpoint.text.CsvRow;
-import dev.dewpoint.text.Numbers;
+import dev.dewpoint.base.graph.SchemaTree;
+import dev.dewpoint.base.graph.Split;
+import dev.dewpoint.base.graph.WholeGraph;
+import dev.dewpoint.base.io.Progress;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.Tree;
+import dev.dewpoint.base.text.CsvFile;
+import dev.dewpoint.base.text.CsvRow;
+import dev.dewpoint.base.text.Numbers;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,13 +1,13 @@
 package dev.dewpoint.input;
 
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.Slice;
 import dev.dewpoint.config.Config;
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.Slice;
-import dev.dewpoint.shard.EventBatch;
-import dev.dewpoint.shard.Intake;
-import dev.dewpoint.shard.Vocabulary;
+import dev.dewpoint.core.intake.EventBatch;
+import dev.dewpoint.core.intake.Intake;
+import dev.dewpoint.core.intake.Vocabulary;
 import dev.dewpoint.snapshot.Addition;
 import dev.dewpoint.snapshot.Offsets;
 import java.util.Arrays;

@@ -1,10 +1,10 @@
 package dev.dewpoint.input;
 
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.Slice;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.TableSpec;
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.Slice;
 import dev.dewpoint.snapshot.Offsets;
 import dev.dewpoint.table.ChangeParser;
 import java.util.ArrayList;

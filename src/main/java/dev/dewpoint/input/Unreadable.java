@@ -1,6 +1,6 @@
 package dev.dewpoint.input;
 
-import dev.dewpoint.io.Refusal;
+import dev.dewpoint.base.io.Refusal;
 
 /** A record stays on its topic, so a fault in reading it must reject it, or else it would stop every later run too. */
 final class Unreadable {

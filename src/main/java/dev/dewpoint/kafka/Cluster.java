@@ -2,10 +2,10 @@ package dev.dewpoint.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dewpoint.base.io.ConfigRefusal;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.Tree;
 import dev.dewpoint.config.Config;
-import dev.dewpoint.io.ConfigRefusal;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.Tree;
 import dev.dewpoint.snapshot.Offsets;
 import java.time.Duration;
 import java.util.ArrayList;

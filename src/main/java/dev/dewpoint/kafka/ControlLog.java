@@ -2,10 +2,10 @@ package dev.dewpoint.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dewpoint.base.io.Fragments;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.Tree;
 import dev.dewpoint.config.Terms;
-import dev.dewpoint.io.Fragments;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.Tree;
 import dev.dewpoint.snapshot.Offsets;
 import java.time.Duration;
 import java.util.HashMap;

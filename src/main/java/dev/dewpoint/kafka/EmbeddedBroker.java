@@ -2,9 +2,9 @@ package dev.dewpoint.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.dewpoint.io.ConfigRefusal;
-import dev.dewpoint.io.FolderLock;
-import dev.dewpoint.io.Refusal;
+import dev.dewpoint.base.io.ConfigRefusal;
+import dev.dewpoint.base.io.FolderLock;
+import dev.dewpoint.base.io.Refusal;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;

@@ -2,7 +2,7 @@ package dev.dewpoint.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.dewpoint.io.Tree;
+import dev.dewpoint.base.io.Tree;
 import dev.dewpoint.snapshot.Offsets;
 import java.time.Duration;
 import java.util.ArrayDeque;

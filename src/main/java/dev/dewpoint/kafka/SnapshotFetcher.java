@@ -1,7 +1,7 @@
 package dev.dewpoint.kafka;
 
-import dev.dewpoint.io.Progress;
-import dev.dewpoint.io.Refusal;
+import dev.dewpoint.base.io.Progress;
+import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.snapshot.Epoch;
 import dev.dewpoint.snapshot.Header;
 import dev.dewpoint.snapshot.Manifest;

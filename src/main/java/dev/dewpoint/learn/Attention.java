@@ -1,7 +1,7 @@
 package dev.dewpoint.learn;
 
-import dev.dewpoint.math.Parallel;
-import dev.dewpoint.math.Vectors;
+import dev.dewpoint.base.math.Parallel;
+import dev.dewpoint.base.math.Vectors;
 
 /** One head across the channels of each row, added to its input through a gate that starts shut. */
 final class Attention implements Layer {

@@ -1,7 +1,7 @@
 package dev.dewpoint.learn;
 
-import dev.dewpoint.io.MemoryLimits;
-import dev.dewpoint.io.TempFolders;
+import dev.dewpoint.base.io.MemoryLimits;
+import dev.dewpoint.base.io.TempFolders;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.IdentityHashMap;

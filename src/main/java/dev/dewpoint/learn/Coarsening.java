@@ -1,7 +1,7 @@
 package dev.dewpoint.learn;
 
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.graph.WholeGraph;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.graph.WholeGraph;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,14 +1,14 @@
 package dev.dewpoint.learn;
 
-import dev.dewpoint.graph.FeatureRows;
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.graph.SchemaTree;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.Tree;
-import dev.dewpoint.math.Parallel;
+import dev.dewpoint.base.graph.FeatureRows;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.graph.SchemaTree;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.Tree;
+import dev.dewpoint.base.math.Parallel;
+import dev.dewpoint.base.tensor.Dtype;
+import dev.dewpoint.base.tensor.TensorReader;
 import dev.dewpoint.snapshot.SnapshotFile;
-import dev.dewpoint.tensor.Dtype;
-import dev.dewpoint.tensor.TensorReader;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -1,14 +1,14 @@
 package dev.dewpoint.learn;
 
+import dev.dewpoint.base.graph.Metapaths;
+import dev.dewpoint.base.graph.WholeGraph;
+import dev.dewpoint.base.io.DiskFault;
+import dev.dewpoint.base.io.Progress;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.Encoding;
 import dev.dewpoint.config.Method;
-import dev.dewpoint.epoch.Condenser;
-import dev.dewpoint.graph.Metapaths;
-import dev.dewpoint.graph.WholeGraph;
-import dev.dewpoint.io.DiskFault;
-import dev.dewpoint.io.Progress;
-import dev.dewpoint.shard.Peers;
+import dev.dewpoint.core.epoch.Condenser;
+import dev.dewpoint.core.exchange.Peers;
 import dev.dewpoint.snapshot.Members;
 import dev.dewpoint.snapshot.Snapshot;
 import dev.dewpoint.snapshot.SnapshotFile;

@@ -1,11 +1,11 @@
 package dev.dewpoint.learn;
 
-import dev.dewpoint.graph.FeatureRows;
-import dev.dewpoint.graph.Packed;
-import dev.dewpoint.graph.Split;
-import dev.dewpoint.graph.WholeGraph;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.tensor.TensorReader;
+import dev.dewpoint.base.graph.FeatureRows;
+import dev.dewpoint.base.graph.Packed;
+import dev.dewpoint.base.graph.Split;
+import dev.dewpoint.base.graph.WholeGraph;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.tensor.TensorReader;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;

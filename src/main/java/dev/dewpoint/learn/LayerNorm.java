@@ -1,6 +1,6 @@
 package dev.dewpoint.learn;
 
-import dev.dewpoint.math.Parallel;
+import dev.dewpoint.base.math.Parallel;
 import java.util.Arrays;
 
 /** Gives each row the mean 0 and the variance 1, and then a learnt gain and bias. */

@@ -1,6 +1,6 @@
 package dev.dewpoint.learn;
 
-import dev.dewpoint.graph.Schema;
+import dev.dewpoint.base.graph.Schema;
 
 /** Cross-entropy against class shares: over the classes or, with several labels a node, for each by itself. */
 record Loss(int classes, boolean multilabel) {

@@ -1,10 +1,10 @@
 package dev.dewpoint.learn;
 
-import dev.dewpoint.graph.FeatureRows;
-import dev.dewpoint.graph.IdentityCode;
-import dev.dewpoint.graph.Metapaths;
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.graph.WholeGraph;
+import dev.dewpoint.base.graph.FeatureRows;
+import dev.dewpoint.base.graph.IdentityCode;
+import dev.dewpoint.base.graph.Metapaths;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.graph.WholeGraph;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;

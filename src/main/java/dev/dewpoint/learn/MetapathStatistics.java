@@ -2,15 +2,15 @@ package dev.dewpoint.learn;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.dewpoint.graph.Metapaths;
-import dev.dewpoint.graph.Packed;
-import dev.dewpoint.graph.WholeGraph;
+import dev.dewpoint.base.graph.Metapaths;
+import dev.dewpoint.base.graph.Packed;
+import dev.dewpoint.base.graph.WholeGraph;
+import dev.dewpoint.base.tensor.TensorWriter;
+import dev.dewpoint.core.summary.MomentSummer;
+import dev.dewpoint.core.summary.Moments;
 import dev.dewpoint.snapshot.Members;
 import dev.dewpoint.snapshot.Row;
 import dev.dewpoint.snapshot.Snapshot;
-import dev.dewpoint.summary.MomentSummer;
-import dev.dewpoint.summary.Moments;
-import dev.dewpoint.tensor.TensorWriter;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.List;

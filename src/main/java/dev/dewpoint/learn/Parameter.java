@@ -1,6 +1,6 @@
 package dev.dewpoint.learn;
 
-import dev.dewpoint.math.Parallel;
+import dev.dewpoint.base.math.Parallel;
 
 /** Learnt values, with their gradient and Adam's running moments. */
 final class Parameter {

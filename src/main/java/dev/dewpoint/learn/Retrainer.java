@@ -1,10 +1,10 @@
 package dev.dewpoint.learn;
 
-import dev.dewpoint.graph.Split;
-import dev.dewpoint.graph.WholeGraph;
+import dev.dewpoint.base.graph.Split;
+import dev.dewpoint.base.graph.WholeGraph;
+import dev.dewpoint.base.tensor.TensorReader;
 import dev.dewpoint.snapshot.Snapshot;
 import dev.dewpoint.snapshot.SnapshotFile;
-import dev.dewpoint.tensor.TensorReader;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

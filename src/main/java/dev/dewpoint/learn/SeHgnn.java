@@ -1,6 +1,6 @@
 package dev.dewpoint.learn;
 
-import dev.dewpoint.math.Vectors;
+import dev.dewpoint.base.math.Vectors;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,14 +1,14 @@
 package dev.dewpoint.learn;
 
-import dev.dewpoint.graph.Encoder;
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.graph.WholeGraph;
-import dev.dewpoint.io.OutputFile;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.Tree;
-import dev.dewpoint.tensor.Dtype;
-import dev.dewpoint.tensor.TensorReader;
-import dev.dewpoint.tensor.TensorWriter;
+import dev.dewpoint.base.graph.Encoder;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.graph.WholeGraph;
+import dev.dewpoint.base.io.OutputFile;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.Tree;
+import dev.dewpoint.base.tensor.Dtype;
+import dev.dewpoint.base.tensor.TensorReader;
+import dev.dewpoint.base.tensor.TensorWriter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;

@@ -1,6 +1,6 @@
 package dev.dewpoint.learn;
 
-import dev.dewpoint.math.Seeds;
+import dev.dewpoint.base.math.Seeds;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Function;

@@ -2,8 +2,8 @@ package dev.dewpoint.observe;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.dewpoint.io.OutputFile;
-import dev.dewpoint.io.Tree;
+import dev.dewpoint.base.io.OutputFile;
+import dev.dewpoint.base.io.Tree;
 import java.nio.channels.Channels;
 import java.util.HashMap;
 import java.util.Map;

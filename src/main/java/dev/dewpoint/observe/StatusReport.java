@@ -1,6 +1,6 @@
 package dev.dewpoint.observe;
 
-import dev.dewpoint.io.Version;
+import dev.dewpoint.base.io.Version;
 import dev.dewpoint.snapshot.Manifest;
 import java.util.LinkedHashMap;
 import java.util.List;

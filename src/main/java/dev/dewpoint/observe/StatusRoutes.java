@@ -1,6 +1,6 @@
 package dev.dewpoint.observe;
 
-import dev.dewpoint.io.Resources;
+import dev.dewpoint.base.io.Resources;
 import dev.dewpoint.snapshot.Manifest;
 import dev.dewpoint.snapshot.Snapshot;
 import dev.dewpoint.snapshot.SnapshotFile;

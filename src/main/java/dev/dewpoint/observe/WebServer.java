@@ -2,8 +2,8 @@ package dev.dewpoint.observe;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.dewpoint.io.ConfigRefusal;
-import dev.dewpoint.io.Refusal;
+import dev.dewpoint.base.io.ConfigRefusal;
+import dev.dewpoint.base.io.Refusal;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;

@@ -1,6 +1,6 @@
 package dev.dewpoint.snapshot;
 
-import dev.dewpoint.io.Tree;
+import dev.dewpoint.base.io.Tree;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,6 +1,6 @@
 package dev.dewpoint.snapshot;
 
-import dev.dewpoint.math.Parallel;
+import dev.dewpoint.base.math.Parallel;
 import java.util.List;
 
 /**

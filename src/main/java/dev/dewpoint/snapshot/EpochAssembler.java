@@ -1,6 +1,6 @@
 package dev.dewpoint.snapshot;
 
-import dev.dewpoint.io.Fragments;
+import dev.dewpoint.base.io.Fragments;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.dewpoint.snapshot;
 
-import dev.dewpoint.io.ByteReader;
-import dev.dewpoint.io.ByteWriter;
-import dev.dewpoint.io.Tree;
+import dev.dewpoint.base.io.ByteReader;
+import dev.dewpoint.base.io.ByteWriter;
+import dev.dewpoint.base.io.Tree;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.Map;

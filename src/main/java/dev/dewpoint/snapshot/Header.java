@@ -2,10 +2,10 @@ package dev.dewpoint.snapshot;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.graph.SchemaTree;
+import dev.dewpoint.base.io.Tree;
 import dev.dewpoint.config.TablesTree;
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.graph.SchemaTree;
-import dev.dewpoint.io.Tree;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Function;

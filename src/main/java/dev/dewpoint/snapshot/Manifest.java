@@ -2,7 +2,7 @@ package dev.dewpoint.snapshot;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.dewpoint.io.Tree;
+import dev.dewpoint.base.io.Tree;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.CRC32;

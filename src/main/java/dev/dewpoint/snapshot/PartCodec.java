@@ -2,10 +2,10 @@ package dev.dewpoint.snapshot;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.dewpoint.math.Parallel;
-import dev.dewpoint.tensor.Dtype;
-import dev.dewpoint.tensor.TensorReader;
-import dev.dewpoint.tensor.TensorWriter;
+import dev.dewpoint.base.math.Parallel;
+import dev.dewpoint.base.tensor.Dtype;
+import dev.dewpoint.base.tensor.TensorReader;
+import dev.dewpoint.base.tensor.TensorWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

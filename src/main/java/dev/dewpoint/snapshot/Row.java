@@ -1,5 +1,7 @@
 package dev.dewpoint.snapshot;
 
+import dev.dewpoint.base.graph.Packed;
+
 /**
  * One row of a snapshot. A size of 0 says that it no longer exists.
  *

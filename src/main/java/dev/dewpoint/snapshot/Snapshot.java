@@ -2,8 +2,8 @@ package dev.dewpoint.snapshot;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.math.Parallel;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.math.Parallel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

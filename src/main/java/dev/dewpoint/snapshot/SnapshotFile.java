@@ -1,14 +1,14 @@
 package dev.dewpoint.snapshot;
 
+import dev.dewpoint.base.graph.IdentityCode;
+import dev.dewpoint.base.graph.Packed;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.Tree;
+import dev.dewpoint.base.tensor.Dtype;
+import dev.dewpoint.base.tensor.TensorReader;
+import dev.dewpoint.base.tensor.TensorWriter;
 import dev.dewpoint.config.Method;
-import dev.dewpoint.graph.IdentityCode;
-import dev.dewpoint.graph.Packed;
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.Tree;
-import dev.dewpoint.tensor.Dtype;
-import dev.dewpoint.tensor.TensorReader;
-import dev.dewpoint.tensor.TensorWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.channels.Channels;

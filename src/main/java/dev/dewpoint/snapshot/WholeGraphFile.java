@@ -2,15 +2,15 @@ package dev.dewpoint.snapshot;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.dewpoint.graph.FeatureRows;
-import dev.dewpoint.graph.NamedGraph;
-import dev.dewpoint.graph.Packed;
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.graph.Split;
-import dev.dewpoint.graph.WholeGraph;
-import dev.dewpoint.io.Tree;
-import dev.dewpoint.tensor.Dtype;
-import dev.dewpoint.tensor.TensorWriter;
+import dev.dewpoint.base.graph.FeatureRows;
+import dev.dewpoint.base.graph.NamedGraph;
+import dev.dewpoint.base.graph.Packed;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.graph.Split;
+import dev.dewpoint.base.graph.WholeGraph;
+import dev.dewpoint.base.io.Tree;
+import dev.dewpoint.base.tensor.Dtype;
+import dev.dewpoint.base.tensor.TensorWriter;
 import java.io.IOException;
 import java.nio.channels.WritableByteChannel;
 import java.util.Arrays;

@@ -1,9 +1,9 @@
 package dev.dewpoint.streams;
 
+import dev.dewpoint.base.io.ConfigRefusal;
+import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.Terms;
-import dev.dewpoint.io.ConfigRefusal;
-import dev.dewpoint.io.Refusal;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.ControlLog;
 import dev.dewpoint.kafka.Group;

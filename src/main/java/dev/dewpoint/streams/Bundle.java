@@ -1,6 +1,6 @@
 package dev.dewpoint.streams;
 
-import dev.dewpoint.io.Slice;
+import dev.dewpoint.base.io.Slice;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;

@@ -1,6 +1,6 @@
 package dev.dewpoint.streams;
 
-import dev.dewpoint.epoch.Setup;
+import dev.dewpoint.core.epoch.Setup;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.TopicScan;
 import io.micrometer.core.instrument.MeterRegistry;

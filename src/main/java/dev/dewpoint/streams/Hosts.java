@@ -1,6 +1,6 @@
 package dev.dewpoint.streams;
 
-import dev.dewpoint.epoch.ShardHost;
+import dev.dewpoint.core.epoch.ShardHost;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;

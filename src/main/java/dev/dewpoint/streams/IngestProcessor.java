@@ -1,10 +1,10 @@
 package dev.dewpoint.streams;
 
+import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.config.Config;
-import dev.dewpoint.epoch.Message;
-import dev.dewpoint.epoch.RejectionReport;
+import dev.dewpoint.core.epoch.Message;
+import dev.dewpoint.core.epoch.RejectionReport;
 import dev.dewpoint.input.RecordBatcher;
-import dev.dewpoint.io.Refusal;
 import dev.dewpoint.snapshot.Offsets;
 import java.util.List;
 import org.apache.kafka.streams.processor.api.Processor;

@@ -1,6 +1,6 @@
 package dev.dewpoint.streams;
 
-import dev.dewpoint.io.MemoryLimits;
+import dev.dewpoint.base.io.MemoryLimits;
 import java.util.Map;
 import org.apache.kafka.streams.state.RocksDBConfigSetter;
 import org.rocksdb.BlockBasedTableConfig;

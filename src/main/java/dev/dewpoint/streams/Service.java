@@ -1,7 +1,7 @@
 package dev.dewpoint.streams;
 
-import dev.dewpoint.io.FolderLock;
-import dev.dewpoint.io.Progress;
+import dev.dewpoint.base.io.FolderLock;
+import dev.dewpoint.base.io.Progress;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.RecentRejections;
 import dev.dewpoint.kafka.SnapshotFetcher;

@@ -1,7 +1,7 @@
 package dev.dewpoint.streams;
 
 import dev.dewpoint.config.Config;
-import dev.dewpoint.epoch.Setup;
+import dev.dewpoint.core.epoch.Setup;
 import dev.dewpoint.kafka.Topics;
 import java.util.List;
 import java.util.Map;

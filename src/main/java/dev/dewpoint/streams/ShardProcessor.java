@@ -2,9 +2,9 @@ package dev.dewpoint.streams;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.dewpoint.epoch.Ports;
-import dev.dewpoint.epoch.Setup;
-import dev.dewpoint.epoch.ShardHost;
+import dev.dewpoint.core.epoch.Ports;
+import dev.dewpoint.core.epoch.Setup;
+import dev.dewpoint.core.epoch.ShardHost;
 import dev.dewpoint.kafka.Topics;
 import java.time.Duration;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.dewpoint.streams;
 
+import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.config.Config;
-import dev.dewpoint.io.Refusal;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.ControlLog;
 import dev.dewpoint.kafka.InputGuard;

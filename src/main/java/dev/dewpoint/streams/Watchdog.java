@@ -1,6 +1,6 @@
 package dev.dewpoint.streams;
 
-import dev.dewpoint.io.Refusal;
+import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.ControlLog;
 import dev.dewpoint.snapshot.Manifest;

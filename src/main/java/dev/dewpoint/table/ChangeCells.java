@@ -1,8 +1,8 @@
 package dev.dewpoint.table;
 
+import dev.dewpoint.base.graph.Omissions;
+import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.config.TableSpec;
-import dev.dewpoint.graph.Omissions;
-import dev.dewpoint.io.Refusal;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;

@@ -1,14 +1,14 @@
 package dev.dewpoint.table;
 
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.graph.Omissions;
+import dev.dewpoint.base.graph.RowValues;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.Slice;
+import dev.dewpoint.base.io.Tree;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.TableSpec;
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.graph.Omissions;
-import dev.dewpoint.graph.RowValues;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.Slice;
-import dev.dewpoint.io.Tree;
-import dev.dewpoint.shard.RowAssembler;
+import dev.dewpoint.core.intake.RowAssembler;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,6 +1,6 @@
 package dev.dewpoint.table;
 
-import dev.dewpoint.io.Refusal;
+import dev.dewpoint.base.io.Refusal;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;

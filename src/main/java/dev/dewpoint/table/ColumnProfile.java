@@ -1,8 +1,8 @@
 package dev.dewpoint.table;
 
+import dev.dewpoint.base.text.Dates;
+import dev.dewpoint.base.text.Numbers;
 import dev.dewpoint.config.TableSpec;
-import dev.dewpoint.text.Dates;
-import dev.dewpoint.text.Numbers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

@@ -1,12 +1,12 @@
 package dev.dewpoint.table;
 
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.Tree;
+import dev.dewpoint.base.text.Dates;
+import dev.dewpoint.base.text.ListText;
+import dev.dewpoint.base.text.Numbers;
+import dev.dewpoint.base.text.Timestamps;
 import dev.dewpoint.config.TableSpec;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.Tree;
-import dev.dewpoint.text.Dates;
-import dev.dewpoint.text.ListText;
-import dev.dewpoint.text.Numbers;
-import dev.dewpoint.text.Timestamps;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.text.Normalizer;

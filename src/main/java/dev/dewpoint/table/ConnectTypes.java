@@ -1,9 +1,9 @@
 package dev.dewpoint.table;
 
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.Tree;
-import dev.dewpoint.text.Timestamps;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.Tree;
+import dev.dewpoint.base.text.Timestamps;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -1,7 +1,7 @@
 package dev.dewpoint.table;
 
-import dev.dewpoint.text.Dates;
-import dev.dewpoint.text.Numbers;
+import dev.dewpoint.base.text.Dates;
+import dev.dewpoint.base.text.Numbers;
 import java.util.List;
 
 /**

@@ -1,8 +1,8 @@
 package dev.dewpoint.table;
 
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.text.CsvFile;
-import dev.dewpoint.text.CsvRow;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.text.CsvFile;
+import dev.dewpoint.base.text.CsvRow;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.dewpoint.table;
 
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.io.Tree;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.io.Tree;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

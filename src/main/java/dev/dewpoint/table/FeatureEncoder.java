@@ -2,9 +2,9 @@ package dev.dewpoint.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dewpoint.base.graph.Packed;
+import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.config.TableSpec;
-import dev.dewpoint.graph.Packed;
-import dev.dewpoint.io.Refusal;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.jr.ob.JSON;
-import dev.dewpoint.io.Refusal;
+import dev.dewpoint.base.io.Refusal;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Path;

@@ -1,11 +1,11 @@
 package dev.dewpoint.table;
 
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.graph.IdentityCode;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.graph.Split;
+import dev.dewpoint.base.text.SplitNames;
 import dev.dewpoint.config.TableSpec;
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.graph.IdentityCode;
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.graph.Split;
-import dev.dewpoint.text.SplitNames;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.dewpoint.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.dewpoint.io.Tree;
+import dev.dewpoint.base.io.Tree;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;

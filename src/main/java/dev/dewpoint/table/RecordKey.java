@@ -2,10 +2,10 @@ package dev.dewpoint.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.Slice;
-import dev.dewpoint.io.Tree;
-import dev.dewpoint.shard.RowAssembler;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.Slice;
+import dev.dewpoint.base.io.Tree;
+import dev.dewpoint.core.intake.RowAssembler;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

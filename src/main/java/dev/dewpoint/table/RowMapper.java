@@ -2,14 +2,14 @@ package dev.dewpoint.table;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.graph.Packed;
+import dev.dewpoint.base.graph.RowValues;
+import dev.dewpoint.base.graph.Split;
+import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.TableSpec;
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.graph.Packed;
-import dev.dewpoint.graph.RowValues;
-import dev.dewpoint.graph.Split;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.shard.RowAssembler;
+import dev.dewpoint.core.intake.RowAssembler;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;

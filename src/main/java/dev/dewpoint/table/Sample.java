@@ -2,11 +2,11 @@ package dev.dewpoint.table;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.text.CsvRow;
+import dev.dewpoint.base.text.Lines;
+import dev.dewpoint.base.text.TextFile;
 import dev.dewpoint.config.TableSpec;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.text.CsvRow;
-import dev.dewpoint.text.Lines;
-import dev.dewpoint.text.TextFile;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;

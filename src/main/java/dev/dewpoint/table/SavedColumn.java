@@ -1,9 +1,9 @@
 package dev.dewpoint.table;
 
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.text.Escapes;
+import dev.dewpoint.base.text.ListText;
 import dev.dewpoint.config.TableSpec;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.text.Escapes;
-import dev.dewpoint.text.ListText;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package dev.dewpoint.table;
 
-import dev.dewpoint.io.Refusal;
+import dev.dewpoint.base.io.Refusal;
 import java.math.BigDecimal;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

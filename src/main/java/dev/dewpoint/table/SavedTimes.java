@@ -1,7 +1,7 @@
 package dev.dewpoint.table;
 
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.text.Dates;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.text.Dates;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;

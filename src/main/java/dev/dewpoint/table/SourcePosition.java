@@ -1,7 +1,7 @@
 package dev.dewpoint.table;
 
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.io.Tree;
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.io.Tree;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

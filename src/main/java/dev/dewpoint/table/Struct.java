@@ -1,6 +1,6 @@
 package dev.dewpoint.table;
 
-import dev.dewpoint.io.Tree;
+import dev.dewpoint.base.io.Tree;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -2,17 +2,17 @@ package dev.dewpoint.table;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.io.Progress;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.Tree;
+import dev.dewpoint.base.text.CsvFile;
+import dev.dewpoint.base.text.CsvRow;
+import dev.dewpoint.base.text.Dates;
+import dev.dewpoint.base.text.Lines;
+import dev.dewpoint.base.text.TextFile;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.TableSpec;
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.io.Progress;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.Tree;
-import dev.dewpoint.text.CsvFile;
-import dev.dewpoint.text.CsvRow;
-import dev.dewpoint.text.Dates;
-import dev.dewpoint.text.Lines;
-import dev.dewpoint.text.TextFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

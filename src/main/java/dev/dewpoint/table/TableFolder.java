@@ -1,7 +1,7 @@
 package dev.dewpoint.table;
 
+import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.config.TableSpec;
-import dev.dewpoint.io.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

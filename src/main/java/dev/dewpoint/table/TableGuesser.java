@@ -2,10 +2,10 @@ package dev.dewpoint.table;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.dewpoint.io.ConfigRefusal;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.Tree;
-import dev.dewpoint.text.Numbers;
+import dev.dewpoint.base.io.ConfigRefusal;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.Tree;
+import dev.dewpoint.base.text.Numbers;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

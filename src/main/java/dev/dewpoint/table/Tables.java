@@ -1,10 +1,10 @@
 package dev.dewpoint.table;
 
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.io.ConfigRefusal;
+import dev.dewpoint.base.io.Progress;
+import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.config.Config;
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.io.ConfigRefusal;
-import dev.dewpoint.io.Progress;
-import dev.dewpoint.io.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

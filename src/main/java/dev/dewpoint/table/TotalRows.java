@@ -1,8 +1,8 @@
 package dev.dewpoint.table;
 
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.text.CsvRow;
-import dev.dewpoint.text.Numbers;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.text.CsvRow;
+import dev.dewpoint.base.text.Numbers;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;

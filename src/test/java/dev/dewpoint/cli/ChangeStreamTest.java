@@ -3,11 +3,11 @@ package dev.dewpoint.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.graph.Split;
+import dev.dewpoint.base.io.Tree;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.graph.Split;
-import dev.dewpoint.io.Tree;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.testing.Exports;
 import dev.dewpoint.testing.NaiveGraph;

@@ -3,9 +3,9 @@ package dev.dewpoint.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dewpoint.base.graph.Event;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.demo.EvolvingGraph;
-import dev.dewpoint.graph.Event;
 import dev.dewpoint.kafka.Cluster;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;

@@ -2,15 +2,15 @@ package dev.dewpoint.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.io.Progress;
+import dev.dewpoint.base.tensor.Dtype;
+import dev.dewpoint.base.tensor.TensorReader;
+import dev.dewpoint.base.text.Lines;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.io.Progress;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.table.Tables;
-import dev.dewpoint.tensor.Dtype;
-import dev.dewpoint.tensor.TensorReader;
-import dev.dewpoint.text.Lines;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;

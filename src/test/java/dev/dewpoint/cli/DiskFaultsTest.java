@@ -3,8 +3,8 @@ package dev.dewpoint.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.dewpoint.base.graph.Event;
 import dev.dewpoint.config.Config;
-import dev.dewpoint.graph.Event;
 import dev.dewpoint.kafka.Cluster;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,16 +3,16 @@ package dev.dewpoint.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dewpoint.base.graph.WholeGraph;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.config.Terms;
+import dev.dewpoint.core.intake.EventBatch;
 import dev.dewpoint.demo.EvolvingGraph;
-import dev.dewpoint.graph.WholeGraph;
 import dev.dewpoint.input.GraphBuilder;
 import dev.dewpoint.learn.SeHgnn;
 import dev.dewpoint.learn.TrainedEncoder;
 import dev.dewpoint.learn.Trainer;
-import dev.dewpoint.shard.EventBatch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

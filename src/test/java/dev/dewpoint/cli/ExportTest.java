@@ -2,11 +2,11 @@ package dev.dewpoint.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.graph.Schema;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.demo.EvolvingGraph;
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.graph.Schema;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.learn.CondensedGraph;
 import dev.dewpoint.learn.Retrainer;

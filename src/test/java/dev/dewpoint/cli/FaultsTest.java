@@ -2,16 +2,16 @@ package dev.dewpoint.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.io.Progress;
+import dev.dewpoint.base.text.Lines;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.demo.EvolvingGraph;
-import dev.dewpoint.graph.Event;
 import dev.dewpoint.input.EventWriter;
 import dev.dewpoint.input.Input;
-import dev.dewpoint.io.Progress;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.EventSender;
-import dev.dewpoint.text.Lines;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

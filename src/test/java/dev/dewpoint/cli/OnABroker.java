@@ -1,14 +1,14 @@
 package dev.dewpoint.cli;
 
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.io.Tree;
+import dev.dewpoint.base.tensor.TensorReader;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.demo.EvolvingGraph;
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.io.Tree;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.observe.WebServer;
 import dev.dewpoint.snapshot.SnapshotFile;
-import dev.dewpoint.tensor.TensorReader;
 import dev.dewpoint.testing.NaiveGraph;
 import dev.dewpoint.testing.Promises;
 import java.io.IOException;

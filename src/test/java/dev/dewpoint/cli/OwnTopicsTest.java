@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dewpoint.base.io.ConfigRefusal;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.demo.EvolvingGraph;
-import dev.dewpoint.io.ConfigRefusal;
 import dev.dewpoint.kafka.Cluster;
 import java.util.List;
 import java.util.Map;

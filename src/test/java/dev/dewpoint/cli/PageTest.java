@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.graph.Schema;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.demo.EvolvingGraph;
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.graph.Schema;
 import dev.dewpoint.observe.WebServer;
 import java.io.File;
 import java.io.InputStream;

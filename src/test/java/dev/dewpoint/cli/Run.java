@@ -3,11 +3,11 @@ package dev.dewpoint.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.io.Tree;
 import dev.dewpoint.config.Config;
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.graph.Schema;
 import dev.dewpoint.input.EventWriter;
-import dev.dewpoint.io.Tree;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

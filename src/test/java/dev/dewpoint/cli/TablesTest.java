@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.graph.Split;
 import dev.dewpoint.config.ConfigSource;
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.graph.Split;
 import dev.dewpoint.testing.Exports;
 import dev.dewpoint.testing.NaiveGraph;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package dev.dewpoint.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dewpoint.base.graph.Event;
 import dev.dewpoint.config.Config;
-import dev.dewpoint.graph.Event;
 import dev.dewpoint.input.EventParser;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.EpochFollower;

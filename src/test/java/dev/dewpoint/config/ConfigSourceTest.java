@@ -3,8 +3,8 @@ package dev.dewpoint.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.dewpoint.io.ConfigRefusal;
-import dev.dewpoint.io.Tree;
+import dev.dewpoint.base.io.ConfigRefusal;
+import dev.dewpoint.base.io.Tree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.graph.Split;
-import dev.dewpoint.graph.WholeGraph;
-import dev.dewpoint.io.Progress;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.graph.Split;
+import dev.dewpoint.base.graph.WholeGraph;
+import dev.dewpoint.base.io.Progress;
 import dev.dewpoint.testing.DataSetFiles;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.graph.Split;
+import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.config.ConfigSource;
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.graph.Split;
-import dev.dewpoint.io.Refusal;
 import dev.dewpoint.testing.RandomHistory;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.Slice;
 import dev.dewpoint.config.ConfigSource;
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.io.Slice;
 import dev.dewpoint.snapshot.Offsets;
 import java.util.List;
 import java.util.stream.IntStream;

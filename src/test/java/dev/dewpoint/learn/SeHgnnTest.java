@@ -3,7 +3,7 @@ package dev.dewpoint.learn;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.dewpoint.math.Vectors;
+import dev.dewpoint.base.math.Vectors;
 import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;

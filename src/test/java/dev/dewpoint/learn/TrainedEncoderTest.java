@@ -2,13 +2,13 @@ package dev.dewpoint.learn;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dewpoint.base.graph.Metapaths;
+import dev.dewpoint.base.graph.Schema;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
+import dev.dewpoint.core.intake.EventBatch;
 import dev.dewpoint.demo.EvolvingGraph;
-import dev.dewpoint.graph.Metapaths;
-import dev.dewpoint.graph.Schema;
 import dev.dewpoint.input.GraphBuilder;
-import dev.dewpoint.shard.EventBatch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

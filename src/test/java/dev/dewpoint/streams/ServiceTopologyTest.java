@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
+import dev.dewpoint.core.epoch.Setup;
 import dev.dewpoint.demo.EvolvingGraph;
-import dev.dewpoint.epoch.Setup;
 import dev.dewpoint.snapshot.Offsets;
 import java.io.IOException;
 import java.nio.file.Files;

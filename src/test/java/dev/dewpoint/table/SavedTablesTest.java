@@ -3,13 +3,13 @@ package dev.dewpoint.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.graph.Packed;
+import dev.dewpoint.base.io.Progress;
+import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.text.Lines;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.graph.Packed;
-import dev.dewpoint.io.Progress;
-import dev.dewpoint.io.Refusal;
-import dev.dewpoint.text.Lines;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

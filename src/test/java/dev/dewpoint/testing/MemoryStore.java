@@ -2,7 +2,7 @@ package dev.dewpoint.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dewpoint.store.Store;
+import dev.dewpoint.core.store.Store;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

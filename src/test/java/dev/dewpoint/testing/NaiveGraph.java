@@ -1,10 +1,10 @@
 package dev.dewpoint.testing;
 
-import dev.dewpoint.graph.Event;
-import dev.dewpoint.graph.IdentityCode;
-import dev.dewpoint.graph.Packed;
-import dev.dewpoint.graph.Schema;
-import dev.dewpoint.graph.Split;
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.graph.IdentityCode;
+import dev.dewpoint.base.graph.Packed;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.graph.Split;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -3,14 +3,14 @@ package dev.dewpoint.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.tensor.Dtype;
+import dev.dewpoint.base.tensor.TensorReader;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.Method;
-import dev.dewpoint.graph.Schema;
 import dev.dewpoint.snapshot.Members;
 import dev.dewpoint.snapshot.Snapshot;
 import dev.dewpoint.snapshot.SnapshotFile;
-import dev.dewpoint.tensor.Dtype;
-import dev.dewpoint.tensor.TensorReader;
 import dev.dewpoint.testing.NaiveGraph.Node;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -2,11 +2,11 @@ package dev.dewpoint.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.io.Slice;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
-import dev.dewpoint.graph.Event;
 import dev.dewpoint.input.RecordParser;
-import dev.dewpoint.io.Slice;
 import dev.dewpoint.snapshot.Offsets;
 import java.util.ArrayList;
 import java.util.List;

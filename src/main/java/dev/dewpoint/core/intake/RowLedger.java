@@ -1,0 +1,82 @@
+package dev.dewpoint.core.intake;
+
+import dev.dewpoint.base.graph.Event;
+import dev.dewpoint.base.io.ByteReader;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/**
+ * Remembers what each key of one of the user's tables stands for, where a key has one row. A change does not say what
+ * the row was before, so this is what retracts the edge of an old foreign key, or all of a row that is deleted.
+ */
+final class RowLedger {
+    /** Each has the deletes that undo its row. */
+    private final LedgerEntries entries = new LedgerEntries();
+
+    private final RowWindows windows;
+
+    RowLedger(RowWindows windows) {
+        this.windows = windows;
+    }
+
+    LedgerEntries entries() {
+        return entries;
+    }
+
+    /** Gives the nodes, edges and labels that bring the graph up to date with this row. */
+    void apply(Event.TableRow row, Consumer<Event> sink) {
+        List<Event> undoing = new ArrayList<>(row.events());
+        undoing.replaceAll(Event::undoing);
+        if (entries.get(row.key()) != null) {
+            Set<Event> staying = new HashSet<>(undoing);
+            remove(row.key(), delete -> !staying.contains(delete), sink);
+        }
+        if (!row.delete()) {
+            put(row, undoing, windows.deadline(row), sink);
+        }
+    }
+
+    /** A part without its row is what compaction has left of one that was deleted or replaced. */
+    void extend(Event.TableRow part, Consumer<Event> sink) {
+        ByteReader stored = entries.get(part.key());
+        if (stored == null || part.delete()) {
+            return;
+        }
+        List<Event> undoing = EventCodec.readAll(stored);
+        part.events().forEach(event -> undoing.add(event.undoing()));
+        put(part, undoing, windows.deadline(undoing, Ledgers.timeOf(part)), sink);
+    }
+
+    void remove(String key, Consumer<Event> sink) {
+        remove(key, delete -> true, sink);
+    }
+
+    void truncate(Event.Origin origin, Consumer<Event> sink) {
+        entries.truncate(origin, key -> remove(key, sink));
+    }
+
+    /** Forgets the rows that have expired, and retracts those of their events that have no window to end them. */
+    void expire(Consumer<Event> sink) {
+        entries.expire(key -> remove(key, delete -> !windows.isWindowed(delete), sink));
+    }
+
+    private void put(Event.TableRow row, List<Event> undoing, long deadline, Consumer<Event> sink) {
+        entries.put(row.key(), row.origin(), deadline, out -> undoing.forEach(delete -> EventCodec.write(delete, out)));
+        row.events().forEach(sink);
+    }
+
+    private void remove(String key, Predicate<Event> retracted, Consumer<Event> sink) {
+        ByteReader stored = entries.get(key);
+        if (stored != null) {
+            entries.remove(key);
+            EventCodec.readAll(stored).stream()
+                    .map(Event::undoing)
+                    .filter(retracted)
+                    .forEach(sink);
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package dev.dewpoint.core.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dewpoint.base.io.ByteReader;
+import dev.dewpoint.base.io.ByteWriter;
+import dev.dewpoint.base.io.Refusal;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * Saves a shard's tables at the end of each epoch. Shards finish an epoch at different moments, so each can return to
+ * its previous checkpoint until it learns that all have written the new one.
+ */
+public final class Checkpoints {
+    private static final String LATEST = "checkpoint/latest";
+    private static final String FORMAT_KEY = "format";
+    private static final int FORMAT = 2;
+
+    private final Store store;
+    private final Map<String, Journal> journals = new LinkedHashMap<>();
+    private final long revision;
+    private final boolean rederived;
+
+    /**
+     * Fills the empty tables as of {@code epoch}, which is the latest or the one before, and drops any later. The
+     * {@code derived} ones stay empty if they were written under another {@code revision}.
+     */
+    public Checkpoints(Store store, Map<String, Durable> tables, Map<String, Durable> derived, long revision, long epoch) {
+        this.store = store;
+        this.revision = revision;
+        long stored = revision;
+        store.putNumber(LATEST, epoch);
+        Map<String, Journal.Mark> marks = new HashMap<>();
+        if (epoch > 0) {
+            ByteReader in = new ByteReader(requireNonNull(store.get(key(epoch))));
+            stored = in.unsigned();
+            while (in.hasMore()) {
+                marks.put(in.text(), Journal.Mark.read(in));
+            }
+        }
+        rederived = stored != revision;
+        tables.forEach((name, table) -> open(name, table, marks.getOrDefault(name, Journal.Mark.EMPTY)));
+        derived.forEach((name, table) -> {
+            Journal.Mark mark = marks.getOrDefault(name, Journal.Mark.EMPTY);
+            open(name, table, rederived ? mark.emptied() : mark);
+        });
+    }
+
+    /** Stamps a new or an older store with this format, and refuses one that a later release has written. */
+    public static void checkFormat(Store store) {
+        long format = store.getNumber(FORMAT_KEY);
+        if (format < FORMAT) {
+            store.putNumber(FORMAT_KEY, FORMAT);
+        } else if (format != FORMAT) {
+            throw new Refusal(
+                    "the stored state has the format " + format + ", and this version of Dewpoint reads " + FORMAT);
+        }
+    }
+
+    /** Whether the derived tables were left empty. */
+    public boolean isRederived() {
+        return rederived;
+    }
+
+    /** What the latest checkpoint takes in the store. */
+    public long bytes() {
+        return journals.values().stream().mapToLong(Journal::bytes).sum();
+    }
+
+    /** The last epoch that this store holds whole; 0 before the first. */
+    public static long latest(Store store) {
+        return store.getNumber(LATEST);
+    }
+
+    /** Lets these tables take the places of those of their names. */
+    public void follow(Map<String, Durable> tables) {
+        tables.forEach((name, table) -> requireNonNull(journals.get(name)).follow(table));
+    }
+
+    public void write(long epoch) {
+        ByteWriter marks = new ByteWriter().unsigned(revision);
+        journals.forEach((name, journal) -> journal.writeChanges().write(marks.text(name)));
+        store.put(key(epoch), marks.take());
+        store.putNumber(LATEST, epoch);
+    }
+
+    /** To be called once every shard has written the latest checkpoint. */
+    public void dropPrevious() {
+        journals.values().forEach(Journal::dropObsolete);
+    }
+
+    private void open(String name, Durable table, Journal.Mark mark) {
+        journals.put(name, new Journal(table, new Log(store, "table/" + name), mark));
+    }
+
+    private static String key(long epoch) {
+        return "checkpoint/" + epoch % 2;
+    }
+}

@@ -1,0 +1,87 @@
+package dev.dewpoint.core.summary;
+
+import dev.dewpoint.base.graph.Packed;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.core.exchange.Mail;
+import dev.dewpoint.core.exchange.Peers;
+import dev.dewpoint.snapshot.Figure;
+import dev.dewpoint.snapshot.Figures;
+import dev.dewpoint.snapshot.Row;
+import dev.dewpoint.snapshot.Snapshot;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/** Describes the rows that a shard has published: how many, of which classes, and how well they part the features. */
+public final class Overview {
+    /** The variance is judged by the first columns, so that it costs little on a wide type. */
+    private static final int COLUMNS = 64;
+
+    private Overview() {}
+
+    /** All shards must call this. */
+    public static void add(Snapshot published, List<String> classes, Peers peers, Figures figures) {
+        Schema schema = published.schema();
+        Mail mail = new Mail(peers);
+        for (int type = 0; type < schema.types().size(); type++) {
+            List<Row> rows = published.rows(type);
+            figures.add(Figure.ROWS, schema.type(type).name(), rows.size());
+            mail.to(0).unsigned(type).doubles(sums(rows, schema.type(type).width()));
+        }
+        List<Schema.Direction> directions = schema.publishedDirections();
+        for (int index = 0; index < directions.size(); index++) {
+            figures.add(Figure.EDGES, directions.get(index).name(), (double) published.edgeCount(index));
+        }
+        for (Row row : published.rows(schema.target())) {
+            for (int entry = 0; entry < Packed.entries(row.classShares(), classes.size()); entry++) {
+                String name = classes.get(Packed.column(row.classShares(), classes.size(), entry));
+                double share = Packed.value(row.classShares(), classes.size(), entry);
+                figures.add(Figure.TRAINING_ROWS, name, share);
+                figures.add(Figure.TRAINING_NODES, name, Math.rint(share * row.size()));
+            }
+        }
+        Map<Integer, double[]> sums = new TreeMap<>();
+        mail.deliver((sender, in) -> sums.merge(in.index(), in.doubles(), (one, other) -> {
+            Arrays.setAll(one, at -> one[at] + other[at]);
+            return one;
+        }));
+        sums.forEach((type, all) ->
+                figures.add(Figure.EXPLAINED_VARIANCE, schema.type(type).name(), explained(all)));
+    }
+
+    /** Per column, over all members: their rows' means, the squares of those, and the variances. Last, their number. */
+    private static double[] sums(List<Row> rows, int width) {
+        double[] sums = new double[3 * COLUMNS + 1];
+        for (Row row : rows) {
+            addPowers(row.means(), width, row.size(), false, sums, 0);
+            addPowers(row.means(), width, row.size(), true, sums, COLUMNS);
+            addPowers(row.deviations(), width, row.size(), true, sums, 2 * COLUMNS);
+            sums[3 * COLUMNS] += row.size();
+        }
+        return sums;
+    }
+
+    private static void addPowers(float[] packed, int width, int weight, boolean squared, double[] sums, int from) {
+        for (int entry = 0;
+                entry < Packed.entries(packed, width) && Packed.column(packed, width, entry) < COLUMNS;
+                entry++) {
+            double value = Packed.value(packed, width, entry);
+            sums[from + Packed.column(packed, width, entry)] += weight * (squared ? value * value : value);
+        }
+    }
+
+    /** The mean over the columns that vary, so that none counts more for its unit. */
+    private static double explained(double[] sums) {
+        return IntStream.range(0, COLUMNS)
+                .mapToDouble(column -> {
+                    double between =
+                            Math.max(0, sums[COLUMNS + column] - sums[column] * sums[column] / sums[3 * COLUMNS]);
+                    return between / (between + sums[2 * COLUMNS + column]);
+                })
+                .filter(Double::isFinite)
+                .average()
+                .orElse(1);
+    }
+}

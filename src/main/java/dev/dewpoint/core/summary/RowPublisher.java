@@ -1,0 +1,132 @@
+package dev.dewpoint.core.summary;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dewpoint.base.graph.Packed;
+import dev.dewpoint.base.io.ByteWriter;
+import dev.dewpoint.base.math.Bits;
+import dev.dewpoint.base.math.Parallel;
+import dev.dewpoint.core.cluster.Clusterer;
+import dev.dewpoint.core.exchange.Mail;
+import dev.dewpoint.core.exchange.Peers;
+import dev.dewpoint.core.state.GraphStore;
+import dev.dewpoint.core.state.NodeStore;
+import dev.dewpoint.snapshot.Part;
+import dev.dewpoint.snapshot.Row;
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Describes the rows that changed: their size, the mean and deviation of their features, and their class shares. */
+public final class RowPublisher {
+
+    private static final int ROWS_PER_TASK = 64;
+
+    private final GraphStore graph;
+    private final Clusterer clusterer;
+    private final Peers peers;
+    private final int classCount;
+
+    /** Per class, its column in a snapshot. */
+    private final int[] columns;
+
+    private record Shares(Share features, Share labels) {}
+
+    public RowPublisher(GraphStore graph, Clusterer clusterer, List<String> classOrder) {
+        Map<String, Integer> positions = new HashMap<>();
+        classOrder.forEach(name -> positions.put(name, positions.size()));
+        columns = graph.schema().classes().stream()
+                .mapToInt(name -> requireNonNull(positions.get(name)))
+                .toArray();
+        this.graph = graph;
+        this.clusterer = clusterer;
+        peers = graph.peers();
+        classCount = graph.schema().classes().size();
+    }
+
+    public List<Part.Rows> changes() {
+        List<int[]> changed = graph.perType(type -> Bits.drain(clusterer.changedRows(type)));
+        List<Int2ObjectOpenHashMap<List<Shares>>> shares = exchangeShares(changed);
+        List<Part.Rows> parts = new ArrayList<>();
+        for (int type = 0; type < graph.typeCount(); type++) {
+            int[] owned = Arrays.stream(changed.get(type))
+                    .filter(row -> peers.ownerOfRow(row) == peers.self())
+                    .toArray();
+            parts.addAll(describe(type, owned, shares.get(type)));
+        }
+        return parts;
+    }
+
+    /** Per type and row of this shard. The mail is as large as what it brings, and is let go on return. */
+    private List<Int2ObjectOpenHashMap<List<Shares>>> exchangeShares(List<int[]> changed) {
+        List<Mail> sent = new ArrayList<>();
+        for (int type = 0; type < graph.typeCount(); type++) {
+            sent.addAll(sendShares(type, changed.get(type)));
+        }
+        List<Int2ObjectOpenHashMap<List<Shares>>> shares = graph.perType(type -> new Int2ObjectOpenHashMap<>());
+        Mail.join(peers, sent)
+                .deliver((sender, in) -> shares.get(in.index())
+                        .computeIfAbsent(in.index(), row -> new ArrayList<>())
+                        .add(new Shares(Share.read(in), Share.read(in))));
+        return shares;
+    }
+
+    private List<Mail> sendShares(int type, int[] rows) {
+        NodeStore nodes = graph.nodes(type);
+        return Parallel.mapRanges(rows.length, Math.min(ROWS_PER_TASK, rows.length / 8 + 1), (from, to) -> {
+            Mail mail = new Mail(peers);
+            MomentSummer features = new MomentSummer(nodes.type().width());
+            MomentSummer labels = new MomentSummer(classCount);
+            for (int at = from; at < to; at++) {
+                IntArrayList members = clusterer.membership(type).members(rows[at]);
+                if (!members.isEmpty()) {
+                    ByteWriter out =
+                            mail.to(peers.ownerOfRow(rows[at])).unsigned(type).unsigned(rows[at]);
+                    Share.write(members.size(), index -> nodes.features(members.getInt(index)), features, out);
+                    int labelled = nodes.label(members.getInt(0)) == null ? 0 : members.size();
+                    Share.write(
+                            labelled, index -> oneHot(requireNonNull(nodes.label(members.getInt(index)))), labels, out);
+                }
+            }
+            return mail;
+        });
+    }
+
+    private float[] oneHot(int[] classes) {
+        int[] sorted = new int[classes.length];
+        Arrays.setAll(sorted, at -> columns[classes[at]]);
+        Arrays.sort(sorted);
+        return Packed.ones(sorted, classCount);
+    }
+
+    private List<Part.Rows> describe(int type, int[] rows, Int2ObjectOpenHashMap<List<Shares>> shares) {
+        int width = graph.schema().type(type).width();
+        List<List<Row>> ranges = Parallel.mapRanges(rows.length, Part.Rows.PER_PART, (from, to) -> {
+            MomentSummer featureSummer = new MomentSummer(width);
+            MomentSummer labelSummer = new MomentSummer(classCount);
+            List<Row> described = new ArrayList<>();
+            for (int at = from; at < to; at++) {
+                List<Shares> parts = shares.getOrDefault(rows[at], List.of());
+                Moments features = featureSummer.merge(parts.stream()
+                        .map(part -> part.features().moments(featureSummer))
+                        .toList());
+                Moments labels = labelSummer.merge(parts.stream()
+                        .map(part -> part.labels().moments(labelSummer))
+                        .toList());
+                described.add(new Row(
+                        rows[at],
+                        features.count(),
+                        labels.count() > 0,
+                        features.packedMeans(width),
+                        features.packedDeviations(width),
+                        labels.packedMeans(classCount)));
+            }
+            return described;
+        });
+        return Part.Rows.split(type, ranges.stream().flatMap(List::stream).toList());
+    }
+}

@@ -1,0 +1,74 @@
+package dev.dewpoint.core.summary;
+
+import dev.dewpoint.core.state.SortedLists;
+import it.unimi.dsi.fastutil.HashCommon;
+import java.util.Arrays;
+
+/** Chooses the edges that a destination row keeps: the heaviest, until they cover most of its count. One thread. */
+final class StrongestEdges implements EdgeRule {
+    private static final double COVERED_SHARE = 0.8;
+    private static final int MOST = 40;
+    private static final int FEWEST = 12;
+
+    private final int limit;
+
+    /** The best so far, strongest first: the count in the upper half, and in the lower a tie-break that names the source. */
+    private final long[] best;
+
+    /** At a higher ratio a row has fewer members and needs fewer edges: 32 at 2%, and half as many at 16%. */
+    StrongestEdges(double ratio) {
+        limit = (int) Math.max(FEWEST, Math.min(MOST, Math.round(32 * StrictMath.cbrt(0.02 / ratio))));
+        best = new long[limit];
+    }
+
+    @Override
+    public int[] choose(SortedLists counts, int row) {
+        int[] pool = counts.pool();
+        // Ties are common. Breaking them by a hash favours no row, and gives the same answer next time.
+        int salt = HashCommon.mix(row + 1);
+        int size = 0;
+        long threshold = 0;
+        int step = 0;
+        for (int at = counts.start(row), end = at + counts.size(row); at + step < end; ) {
+            int source = pool[at];
+            // A run that ends within "step" is lighter than all of the best.
+            if (pool[at + step] != source) {
+                at++;
+                continue;
+            }
+            int first = at;
+            at += step + 1;
+            while (at < end && pool[at] == source) {
+                at++;
+            }
+            long strength = (long) (at - first) << 32 | Integer.toUnsignedLong(HashCommon.mix(source ^ salt));
+            if (strength > threshold) {
+                size = insert(strength, size);
+                threshold = size == limit ? best[limit - 1] : 0;
+                step = Math.max(0, (int) (threshold >> 32) - 1);
+            }
+        }
+
+        int kept = 0;
+        for (long covered = 0; kept < size && covered < COVERED_SHARE * counts.size(row); kept++) {
+            covered += best[kept] >> 32;
+            best[kept] = (long) (HashCommon.invMix((int) best[kept]) ^ salt) << 32 | best[kept] >> 32;
+        }
+        Arrays.sort(best, 0, kept);
+        int[] pairs = new int[2 * kept];
+        for (int at = 0; at < kept; at++) {
+            pairs[2 * at] = (int) (best[at] >> 32);
+            pairs[2 * at + 1] = (int) best[at];
+        }
+        return pairs;
+    }
+
+    private int insert(long strength, int size) {
+        int at = Math.min(size, limit - 1);
+        for (; at > 0 && best[at - 1] < strength; at--) {
+            best[at] = best[at - 1];
+        }
+        best[at] = strength;
+        return Math.min(size + 1, limit);
+    }
+}

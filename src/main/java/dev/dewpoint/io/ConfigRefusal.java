@@ -1,8 +1,0 @@
-package dev.dewpoint.io;
-
-/** A fault in the config or the command line, which has an exit code of its own. */
-public final class ConfigRefusal extends Refusal {
-    public ConfigRefusal(String message) {
-        super(message);
-    }
-}
