@@ -7,7 +7,6 @@ import dev.dewpoint.base.io.Timings;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.core.epoch.Condenser;
-import dev.dewpoint.core.exchange.Peers;
 import dev.dewpoint.input.Input;
 import dev.dewpoint.learn.MetapathStatistics;
 import dev.dewpoint.learn.TrainedEncoder;
@@ -65,10 +64,10 @@ final class CondenseCommand extends BaseCommand {
 
     private Snapshot ofGraph(InputOptions.Loaded loaded, Progress progress) throws IOException {
         Timings.ended("read");
-        Condenser condenser = new Condenser(withEncoder(loaded.config(), loaded.graph(), progress), Peers.ALONE);
+        Condenser condenser = new Condenser(withEncoder(loaded.config(), loaded.graph(), progress));
         condenser.load(loaded.graph());
-        Snapshot snapshot = condenser.condenseAlone(0, progress);
-        Supplier<Members> members = () -> new Members(condenser.members(true));
+        Snapshot snapshot = condenser.condense(0, progress);
+        Supplier<Members> members = () -> condenser.members();
         output.write(snapshot, members, tensors -> {
             if (metapaths) {
                 MetapathStatistics.addTo(tensors, loaded.graph(), snapshot, members.get());
@@ -107,18 +106,18 @@ final class CondenseCommand extends BaseCommand {
             graph = inputs.load(input, source, badLines.skips() ? skipped -> {} : badLines, progress)
                     .graph();
         }
-        Condenser condenser = new Condenser(withEncoder(config, graph, progress), Peers.ALONE);
+        Condenser condenser = new Condenser(withEncoder(config, graph, progress));
         input.readBatches(config, condenser::apply, badLines, progress);
         Timings.ended("read");
-        Snapshot snapshot = condenser.condenseAlone(badLines.skipped(), progress);
+        Snapshot snapshot = condenser.condense(badLines.skipped(), progress);
         if (graph == null) {
             DanglingEdges.report(
-                    condenser.dangling(),
+                    condenser.hiddenEdges(),
                     config.schema(),
                     input.isTable(!config.tables().isEmpty()),
                     err());
         }
-        output.write(snapshot, () -> new Members(condenser.members(true)), tensors -> {});
+        output.write(snapshot, () -> condenser.members(), tensors -> {});
         return snapshot;
     }
 }

@@ -2,7 +2,7 @@ package dev.dewpoint.cli;
 
 import dev.dewpoint.base.graph.Schema;
 import dev.dewpoint.base.io.Refusal;
-import dev.dewpoint.core.intake.Presence;
+import dev.dewpoint.core.state.HiddenEdges;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
@@ -12,8 +12,8 @@ final class DanglingEdges {
     private DanglingEdges() {}
 
     /** Where {@code mapped} from tables, a relation that is left with no edge at all is a fault of the mapping. */
-    static void report(List<Presence.Dangling> relations, Schema schema, boolean mapped, PrintWriter err) {
-        for (Presence.Dangling dangling : relations) {
+    static void report(List<HiddenEdges> relations, Schema schema, boolean mapped, PrintWriter err) {
+        for (HiddenEdges dangling : relations) {
             Schema.NodeType from = schema.type(dangling.relation().from());
             Schema.NodeType to = schema.type(dangling.relation().to());
             String name = dangling.relation().name();

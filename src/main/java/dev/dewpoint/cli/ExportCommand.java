@@ -110,7 +110,7 @@ final class ExportCommand extends BaseCommand {
             }
 
             NamedGraph graph = at == null ? live.upTo(until, progress) : live.asOf(at, progress);
-            DanglingEdges.report(live.dangling(), config.schema(), false, err());
+            DanglingEdges.report(live.hiddenEdges(), config.schema(), false, err());
             return new Export(config, graph, live.reading());
         }
     }
@@ -129,7 +129,7 @@ final class ExportCommand extends BaseCommand {
         input.readBatches(config, builder::apply, badLines, progress);
         NamedGraph graph = builder.build();
         DanglingEdges.report(
-                builder.dangling(),
+                builder.hiddenEdges(),
                 config.schema(),
                 input.isTable(!config.tables().isEmpty()),
                 err());

@@ -72,7 +72,7 @@ final class InputOptions {
         input.readBatches(config, builder::apply, badLines, progress);
         WholeGraph graph = builder.build().graph();
         DanglingEdges.report(
-                builder.dangling(),
+                builder.hiddenEdges(),
                 config.schema(),
                 input.isTable(!config.tables().isEmpty()),
                 command.commandLine().getErr());

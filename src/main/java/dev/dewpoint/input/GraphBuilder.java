@@ -6,19 +6,21 @@ import dev.dewpoint.base.graph.NamedGraph;
 import dev.dewpoint.base.graph.Schema;
 import dev.dewpoint.base.graph.Split;
 import dev.dewpoint.base.graph.WholeGraph;
+import dev.dewpoint.base.math.Sorting;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.core.exchange.Peers;
 import dev.dewpoint.core.intake.Cut;
 import dev.dewpoint.core.intake.Intake;
 import dev.dewpoint.core.intake.Merger;
-import dev.dewpoint.core.intake.Presence;
+import dev.dewpoint.core.state.Adjacency;
 import dev.dewpoint.core.state.GraphStore;
-import dev.dewpoint.core.state.Mirrors;
-import dev.dewpoint.core.state.NodeStore;
-import dev.dewpoint.core.state.SortedLists;
+import dev.dewpoint.core.state.HiddenEdges;
+import dev.dewpoint.core.state.Nodes;
+import dev.dewpoint.core.state.Room;
+import dev.dewpoint.core.state.Space;
 import dev.dewpoint.snapshot.Figure;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
-import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -41,33 +43,25 @@ public final class GraphBuilder {
     private final Schema schema;
     private final GraphStore graph;
     private final Intake intake;
-    private final Presence presence;
     private long unsettledBytes;
 
     public GraphBuilder(Config config) {
         schema = config.schema();
-        graph = new GraphStore(schema, Peers.ALONE);
+        graph = new GraphStore(schema, Peers.ALONE, new Space(Room.temporary()));
         intake = new Intake(graph, config, rejection -> {});
-        presence = new Presence(graph, new Mirrors(graph));
     }
 
     /** Takes one batch of a file's events. */
     public void apply(byte[] batch) {
         intake.apply(batch);
-        unsettledBytes += batch.length;
-        if (unsettledBytes > SETTLE_BYTES) {
-            settle();
-        }
+        applied(batch.length);
     }
 
     /** Takes records of topics. */
     public void apply(Merger merger, Cut cut) {
         long before = merger.offsets().sum();
         merger.apply(cut, intake);
-        unsettledBytes += RECORD_BYTES * (merger.offsets().sum() - before);
-        if (unsettledBytes > SETTLE_BYTES) {
-            settle();
-        }
+        applied(RECORD_BYTES * (merger.offsets().sum() - before));
     }
 
     /** The records that were rejected. */
@@ -80,18 +74,18 @@ public final class GraphBuilder {
     }
 
     /** As of the last {@link #build}. */
-    public List<Presence.Dangling> dangling() {
-        return presence.dangling();
+    public List<HiddenEdges> hiddenEdges() {
+        return HiddenEdges.of(graph);
     }
 
-    /** The graph so far. More events may follow, and do not change it. */
+    /** The graph so far. Its features are read in place, so it is good until more events come. */
     public NamedGraph build() {
         settle();
         List<List<String>> ids = new ArrayList<>();
         List<int[]> numbers = new ArrayList<>();
         List<FeatureRows> features = new ArrayList<>();
         for (int type = 0; type < graph.typeCount(); type++) {
-            NodeStore nodes = graph.nodes(type);
+            Nodes nodes = graph.nodes(type);
             String[] sorted = nodes.present().stream().mapToObj(nodes::id).toArray(String[]::new);
             Arrays.parallelSort(sorted, ID_ORDER);
             int[] slots = Arrays.stream(sorted).mapToInt(nodes::find).toArray();
@@ -100,23 +94,17 @@ public final class GraphBuilder {
             IntStream.range(0, slots.length).forEach(row -> rows[slots[row]] = row);
             ids.add(List.of(sorted));
             numbers.add(rows);
-            features.add(
-                    nodes.type().featureless()
-                            ? FeatureRows.featureless(slots.length)
-                            : FeatureRows.of(Arrays.stream(slots)
-                                    .mapToObj(nodes::features)
-                                    .toList()));
+            features.add(new FeatureRows(slots.length, row -> nodes.features(slots[row])));
         }
         List<WholeGraph.Edges> edges = schema.directions().stream()
                 .filter(direction -> !direction.reversed())
-                .map(direction ->
-                        edges(graph.sources(direction), numbers.get(direction.from()), numbers.get(direction.to())))
+                .map(direction -> edges(graph.sources(direction), numbers.get(direction.from()), numbers.get(direction.to())))
                 .toList();
         List<String> targets = ids.get(schema.target());
         int[][] classes = new int[targets.size()][0];
         @Nullable Split[] splits = new Split[targets.size()];
+        Nodes nodes = graph.nodes(schema.target());
         for (int row = 0; row < splits.length; row++) {
-            NodeStore nodes = graph.nodes(schema.target());
             int[] trained = nodes.label(nodes.find(targets.get(row)));
             Event.Label label = trained == null
                     ? graph.heldOut().of(targets.get(row))
@@ -129,25 +117,32 @@ public final class GraphBuilder {
         return NamedGraph.of(new WholeGraph(schema, features, edges, classes, splits), ids);
     }
 
+    private void applied(long bytes) {
+        unsettledBytes += bytes;
+        if (unsettledBytes > SETTLE_BYTES) {
+            settle();
+        }
+    }
+
     private void settle() {
         intake.finish();
-        presence.follow();
-        graph.endRound();
         intake.releaseUnused((type, slot) -> {});
         unsettledBytes = 0;
     }
 
     /** By destination and then source. */
-    private static WholeGraph.Edges edges(SortedLists lists, int[] srcRows, int[] dstRows) {
+    private static WholeGraph.Edges edges(Adjacency lists, int[] srcRows, int[] dstRows) {
         LongArrayList pairs = new LongArrayList((int) lists.entries());
+        IntArrayList sources = new IntArrayList();
         for (int dst = 0; dst < dstRows.length; dst++) {
-            for (int at = lists.start(dst), end = at + lists.size(dst); at < end && dstRows[dst] >= 0; at++) {
-                if (srcRows[lists.pool()[at]] >= 0) {
-                    pairs.add((long) dstRows[dst] << 32 | srcRows[lists.pool()[at]]);
+            lists.read(dst, sources);
+            for (int at = 0; at < sources.size() && dstRows[dst] >= 0; at++) {
+                if (srcRows[sources.getInt(at)] >= 0) {
+                    pairs.add((long) dstRows[dst] << 32 | srcRows[sources.getInt(at)]);
                 }
             }
         }
-        LongArrays.parallelRadixSort(pairs.elements(), 0, pairs.size());
+        Sorting.sort(pairs.elements(), pairs.size());
         return new WholeGraph.Edges(
                 pairs.longStream().mapToInt(pair -> (int) pair).toArray(),
                 pairs.longStream().mapToInt(pair -> (int) (pair >> 32)).toArray());

@@ -10,7 +10,7 @@ import dev.dewpoint.base.math.Parallel;
 import dev.dewpoint.config.TableSpec;
 import dev.dewpoint.core.intake.Cut;
 import dev.dewpoint.core.intake.Merger;
-import dev.dewpoint.core.intake.Presence;
+import dev.dewpoint.core.state.HiddenEdges;
 import dev.dewpoint.input.GraphBuilder;
 import dev.dewpoint.input.RecordBatcher;
 import dev.dewpoint.snapshot.Addition;
@@ -55,8 +55,8 @@ public final class LiveGraph {
         return new Reading(read, builder.rejected(), builder.watermarks(), additions);
     }
 
-    public List<Presence.Dangling> dangling() {
-        return builder.dangling();
+    public List<HiddenEdges> hiddenEdges() {
+        return builder.hiddenEdges();
     }
 
     /** The graph as of {@code until}, which must not lie before what has been read. */

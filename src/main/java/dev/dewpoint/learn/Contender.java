@@ -8,8 +8,6 @@ import dev.dewpoint.config.Config;
 import dev.dewpoint.config.Encoding;
 import dev.dewpoint.config.Method;
 import dev.dewpoint.core.epoch.Condenser;
-import dev.dewpoint.core.exchange.Peers;
-import dev.dewpoint.snapshot.Members;
 import dev.dewpoint.snapshot.Snapshot;
 import dev.dewpoint.snapshot.SnapshotFile;
 import java.io.IOException;
@@ -49,19 +47,19 @@ public record Contender(
             throws IOException {
         Config.Condense settings =
                 new Config.Condense(ratio, method, seed, config.condense().maxNodes());
-        Condenser condenser = new Condenser(config.withCondense(settings), Peers.ALONE);
+        Condenser condenser = new Condenser(config.withCondense(settings));
         condenser.load(graph);
         Baseline chosen = baseline;
         Snapshot snapshot = chosen == null
-                ? condenser.condenseAlone(0, Progress.NONE)
-                : condenser.summariseAlone(embeddings -> chosen.rows(graph, ratio, seed, embeddings));
+                ? condenser.condense(0, Progress.NONE)
+                : condenser.summarise(embeddings -> chosen.rows(graph, ratio, seed, embeddings));
         try (FileChannel channel =
                 FileChannel.open(file, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING)) {
             SnapshotFile.write(
                     snapshot,
                     tensors -> {
                         if (withMetapaths) {
-                            MetapathStatistics.addTo(tensors, graph, snapshot, new Members(condenser.members(true)));
+                            MetapathStatistics.addTo(tensors, graph, snapshot, condenser.members());
                         }
                     },
                     channel);

@@ -1,14 +1,19 @@
 package dev.dewpoint.streams;
 
+import dev.dewpoint.core.epoch.Relay;
 import dev.dewpoint.core.epoch.Setup;
+import dev.dewpoint.core.state.Room;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.TopicScan;
+import dev.dewpoint.snapshot.Offsets;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
@@ -34,7 +39,7 @@ final class Engine {
     Engine(
             Cluster cluster,
             StateClaim claim,
-            Properties settings,
+            Path folder, Properties settings,
             InputControl control,
             Hosts hosts,
             Consumer<Throwable> failures) {
@@ -42,16 +47,30 @@ final class Engine {
         this.control = control;
         this.failures = failures;
         assignments = new Assignments(cluster);
+        Offsets atStart = cluster.stableEnds(cluster.inputTopics());
         Setup setup = new Setup(
                 claim.config(),
                 claim.entry().lineage(),
                 claim.entry().epochsBefore(),
-                cluster.stableEnds(cluster.inputTopics()));
+                atStart,
+                () -> endsOr(cluster, atStart),
+                Setup::usualRoundRecords,
+                Room.under(folder),
+                new Relay());
         Topology topology = ServiceTopology.build(setup, cluster.inputTopics(), hosts);
         streams = Cluster.client(() -> new KafkaStreams(topology, settings, StreamsSettings.clients(control, hosts)));
         streams.setUncaughtExceptionHandler(this::respond);
         streams.setGlobalStateRestoreListener(hosts.restores());
         metrics = new StreamsMetrics(streams);
+    }
+
+    private static Offsets endsOr(Cluster cluster, Offsets known) {
+        try {
+            return cluster.stableEnds(cluster.inputTopics());
+        } catch (KafkaException e) {
+            // Without a broker nothing more arrives, and the watchdog says so.
+            return known;
+        }
     }
 
     void start() {

@@ -148,7 +148,7 @@ final class Supervisor implements AutoCloseable {
                 new AtomicBoolean());
         Properties settings =
                 StreamsSettings.of(inForce, folder.storesOf(claim.entry().lineage()), instance);
-        Engine fresh = new Engine(inForce, claim, settings, control, hosts, failures);
+        Engine fresh = new Engine(inForce, claim, folder.path(), settings, control, hosts, failures);
         fresh.start();
         return fresh;
     }

@@ -21,7 +21,7 @@ class ServiceTopologyTest {
                 .set("publish.members", "true")
                 .resolve(EvolvingGraph.schema(1));
         String description = ServiceTopology.build(
-                        new Setup(config, "", 0, Offsets.NONE), List.of("NAME.events"), new Hosts())
+                        new Setup(config, "", 0, Offsets.NONE, null, null, null, null), List.of("NAME.events"), new Hosts())
                 .describe()
                 .toString();
         assertThat(Files.readString(Path.of("topology/streams.txt")))

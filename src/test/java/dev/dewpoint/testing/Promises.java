@@ -73,7 +73,7 @@ public final class Promises {
             promises.checkComplete();
         }
         IntStream.range(0, graph.schema().types().size()).forEach(promises::checkRows);
-        graph.schema().publishedDirections().forEach(direction -> promises.checkEdges(direction, settings.method()));
+        graph.schema().publishedDirections().forEach(direction -> promises.checkEdges(direction, settings));
     }
 
     private void checkBudget(Config.Condense settings) {
@@ -174,7 +174,7 @@ public final class Promises {
         }
     }
 
-    private void checkEdges(Schema.Direction direction, Method method) {
+    private void checkEdges(Schema.Direction direction, Config.Condense settings) {
         int[] sizes = sizes(direction.to());
         Map<List<Integer>, Integer> truth = new HashMap<>();
         int[] totals = new int[sizes.length];
@@ -204,26 +204,31 @@ public final class Promises {
         for (int row = 0; row < sizes.length; row++) {
             checkClose("degree/" + path, degrees[row], (double) totals[row] / sizes[row], 0);
         }
-        if (method instanceof Method.HgcRc paper) {
+        if (settings.method() instanceof Method.HgcRc paper) {
             checkDense(paper, truth, kept, sizes(direction.from()), sizes);
         } else {
             truth.keySet().stream()
                     .collect(Collectors.groupingBy(pair -> pair.get(1)))
                     .values()
-                    .forEach(pairs -> checkStrongest(pairs, truth, kept));
+                    .forEach(pairs -> checkStrongest(pairs, truth, kept, settings.ratio()));
         }
     }
 
     /** Of the edges into one row. */
     private static void checkStrongest(
-            List<List<Integer>> pairs, Map<List<Integer>, Integer> truth, Map<List<Integer>, Float> kept) {
-        IntSummaryStatistics in =
+            List<List<Integer>> pairs, Map<List<Integer>, Integer> truth, Map<List<Integer>, Float> kept, double ratio) { IntSummaryStatistics in =
                 pairs.stream().filter(kept::containsKey).mapToInt(truth::get).summaryStatistics();
         IntSummaryStatistics out = pairs.stream()
                 .filter(pair -> !kept.containsKey(pair))
                 .mapToInt(truth::get)
                 .summaryStatistics();
-        assertThat(in.getCount()).as("edges kept").isPositive();
+        long most = Math.max(12, Math.min(40, Math.round(32 * Math.cbrt(0.02 / ratio))));
+        double wanted = 0.8 * (in.getSum() + out.getSum());
+        assertThat(in.getCount()).as("edges kept").isBetween(1L, most);
+        assertThat(in.getSum() >= wanted || in.getCount() == most)
+                .as("the kept edges cover four fifths of the count, or are as many as a row may have")
+                .isTrue();
+        assertThat((double) (in.getSum() - in.getMin())).as("without the last that was needed").isLessThan(wanted);
         assertThat(out.getMax()).as("the heaviest dropped edge").isLessThanOrEqualTo(in.getMin());
         pairs.stream()
                 .filter(kept::containsKey)

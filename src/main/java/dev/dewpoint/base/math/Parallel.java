@@ -5,11 +5,15 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Spreads work over the cores. Ranges never depend on the number of threads, and so neither do results. */
@@ -44,6 +48,20 @@ public final class Parallel {
 
     public static void ranges(int count, int grain, Range task) {
         each(rangeCount(count, grain), index -> task.run(index * grain, Math.min(count, (index + 1) * grain)));
+    }
+
+    public interface RangeWith<T> {
+        void run(T tool, int from, int to);
+    }
+
+    /** As {@link #ranges}, for tasks that need a tool which serves one thread and is costly to make. */
+    public static <T> void withEach(int count, int grain, Supplier<T> tools, RangeWith<T> task) {
+        Queue<T> idle = new ConcurrentLinkedQueue<>();
+        ranges(count, grain, (from, to) -> {
+            T tool = Objects.requireNonNullElseGet(idle.poll(), tools);
+            task.run(tool, from, to);
+            idle.add(tool);
+        });
     }
 
     /** The results in the order of their indices. */

@@ -31,37 +31,25 @@ public final class Sketch {
 
     private Sketch() {}
 
-    /** Sets {@code into} to the sum of the sketches {@code table[rows[from..to)]}, of which there is at least one. */
-    public static void sum(int[] table, int[] rows, int from, int to, float[] into) {
-        for (int start = from; start < to; start += RUN) {
-            for (int word = 0; word < WORDS; word += LANES) {
-                sumKernel(
-                        table,
-                        word,
-                        rows,
-                        start,
-                        Math.min(to, start + RUN),
-                        start == from ? Vectors.ZEROS : into,
-                        into);
-            }
+    /** Copies the sketches of {@code slots[from..to)}, which lie in pages of 2 to the {@code bits}, to {@code into}. */
+    public static void gather(int[][] pages, int bits, int[] slots, int from, int to, int[] into) {
+        for (int word = 0; word < WORDS; word += LANES) {
+            gatherKernel(pages, bits, word, slots, from, to, into);
         }
     }
 
-    /** Unpacks the sketch {@code table[rows[at]]}. */
-    public static void unpack(int[] table, int[] rows, int at, float[] into) {
-        sum(table, rows, at, at + 1, into);
+    /** Sets {@code into} to the sum of the sketches {@code from..to}, of which there is at least one. */
+    public static void sum(int[] sketches, int from, int to, float[] into) {
+        addUp(sketches, from, to, Vectors.ZEROS, into);
     }
 
-    /** Unpacks the sketches {@code table[rows[from..to)]} into the first rows of {@code into}. */
-    public static void unpack(int[] table, int[] rows, int from, int to, float[][] into) {
-        if (from == to) {
-            return;
-        }
-        // The result has to go somewhere, and this place is overwritten next.
-        into[0][0] = (float) prefetch(table, rows, from, to);
-        for (int at = from; at < to; at++) {
-            unpack(table, rows, at, into[at - from]);
-        }
+    /** The same, added to what {@code into} has. */
+    public static void add(int[] sketches, int from, int to, float[] into) {
+        addUp(sketches, from, to, into, into);
+    }
+
+    public static void unpack(int[] sketches, int at, float[] into) {
+        sum(sketches, at, at + 1, into);
     }
 
     public static void pack(float[] values, int[] table, int row) {
@@ -83,7 +71,12 @@ public final class Sketch {
     }
 
     public static boolean isMarked(int[] table, int row) {
-        return table[row * WORDS + WORDS - 1] >>> 24 != 0;
+        return marks(table[row * WORDS + WORDS - 1]);
+    }
+
+    /** Whether the last int of a sketch has the mark. */
+    public static boolean marks(int lastWord) {
+        return lastWord >>> 24 != 0;
     }
 
     /** Sets the value at {@link #MARK}, which must be zero, to the least positive one. */
@@ -91,27 +84,30 @@ public final class Sketch {
         table[row * WORDS + WORDS - 1] |= 1 << 24;
     }
 
-    /**
-     * Pulls the sketches {@code table[rows[from..to)]} into the cache. Java has no prefetch, but in a loop this tight the
-     * misses overlap. The caller must keep the result, or the compiler drops the loads.
-     */
-    public static int prefetch(int[] table, int[] rows, int from, int to) {
-        int sum = 0;
-        for (int at = from; at < to; at++) {
-            int first = rows[at] * WORDS;
-            sum += table[first] + table[first + WORDS - 1];
+    private static void addUp(int[] sketches, int from, int to, float[] base, float[] into) {
+        for (int start = from; start < to; start += RUN) {
+            for (int word = 0; word < WORDS; word += LANES) {
+                sumKernel(sketches, word, start, Math.min(to, start + RUN), start == from ? base : into, into);
+            }
         }
-        return sum;
     }
 
-    private static void sumKernel(int[] table, int word, int[] rows, int from, int to, float[] base, float[] into) {
+    /** Java has no prefetch, but in a loop this tight the cache misses overlap. */
+    private static void gatherKernel(int[][] pages, int bits, int word, int[] slots, int from, int to, int[] into) {
+        int mask = (1 << bits) - 1;
+        for (int at = from; at < to; at++) {
+            IntVector.fromArray(INTS, pages[slots[at] >> bits], (slots[at] & mask) * WORDS + word)
+                    .intoArray(into, (at - from) * WORDS + word);
+        }
+    }
+
+    private static void sumKernel(int[] table, int word, int from, int to, float[] base, float[] into) {
         IntVector first = IntVector.broadcast(INTS, ROUNDER_BITS);
         IntVector second = first;
         IntVector third = first;
         IntVector fourth = first;
         for (int at = from; at < to; at++) {
-            IntVector packed = IntVector.fromArray(INTS, table, rows[at] * WORDS + word);
-            first = first.add(byteLanes(packed, 0));
+            IntVector packed = IntVector.fromArray(INTS, table, at * WORDS + word); first = first.add(byteLanes(packed, 0));
             second = second.add(byteLanes(packed, 1));
             third = third.add(byteLanes(packed, 2));
             fourth = fourth.add(byteLanes(packed, 3));

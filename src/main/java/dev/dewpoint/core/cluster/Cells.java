@@ -6,6 +6,7 @@ import dev.dewpoint.base.io.ByteReader;
 import dev.dewpoint.base.io.ByteWriter;
 import dev.dewpoint.base.math.Centroids;
 import dev.dewpoint.base.math.Sketch;
+import dev.dewpoint.core.state.Slots;
 import dev.dewpoint.core.store.Durable;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.ArrayList;
@@ -26,8 +27,8 @@ final class Cells extends Durable {
     private final int roles;
     private final List<@Nullable Cell> byId = new ArrayList<>();
     private final List<@Nullable Cell> byRow = new ArrayList<>();
-    private final BitSet takenRows = new BitSet();
-    private final BitSet takenIds = new BitSet();
+    private final Slots takenRows = new Slots();
+    private final Slots takenIds = new Slots();
     private final BitSet unopenedRoles = new BitSet();
     private int[] rowSizes = {};
 
@@ -73,6 +74,10 @@ final class Cells extends Durable {
         rowSizes[row] += change;
     }
 
+    void forgetSizes() {
+        rowSizes = new int[0];
+    }
+
     void addUpSizes() {
         for (Cell cell : all()) {
             cell.size = 0;
@@ -93,10 +98,10 @@ final class Cells extends Durable {
     /** Gives a cell new centroids. The first continue the rows {@code kept}; its other rows end. */
     void refit(Cell cell, int[] kept, float[][] centroids, float[] centre, int granted) {
         put(cell.id, null);
-        Arrays.stream(kept).forEach(takenRows::set);
+        Arrays.stream(kept).forEach(row -> takenRows.set(row, true));
         cell.rows = Arrays.copyOf(kept, centroids.length);
         for (int at = kept.length; at < centroids.length; at++) {
-            cell.rows[at] = newRow();
+            cell.rows[at] = takenRows.take();
         }
         cell.centroids = new Centroids(centroids);
         cell.centre = centre;
@@ -110,7 +115,7 @@ final class Cells extends Durable {
     void split(Cell cell) {
         put(cell.id, null);
         for (int at = 0; at < cell.rows.length; at++) {
-            create(takenIds.nextClearBit(0), cell.role, cell.centroids.points()[at], cell.rows[at]).granted = 0;
+            create(takenIds.first(), cell.role, cell.centroids.points()[at], cell.rows[at]).granted = 0;
         }
     }
 
@@ -126,11 +131,13 @@ final class Cells extends Durable {
         unopenedRoles.set(0, roles);
         for (Cell cell : all()) {
             claimRows(cell, cell);
-            takenIds.set(cell.id);
+            takenIds.set(cell.id, true);
             unopenedRoles.clear(cell.role);
         }
-        takenIds.or(unopenedRoles);
-        takenRows.or(unopenedRoles);
+        unopenedRoles.stream().forEach(role -> {
+            takenIds.set(role, true);
+            takenRows.set(role, true);
+        });
     }
 
     private Cell create(int id, int role, float[] centre, int row) {
@@ -139,11 +146,7 @@ final class Cells extends Durable {
         return cell;
     }
 
-    private int newRow() {
-        int row = takenRows.nextClearBit(0);
-        takenRows.set(row);
-        return row;
-    }
+    
 
     private void put(int id, @Nullable Cell cell) {
         byId.addAll(Collections.nCopies(Math.max(0, id + 1 - byId.size()), null));
@@ -173,7 +176,7 @@ final class Cells extends Durable {
 
     @Override
     protected long liveBytes() {
-        long points = takenRows.cardinality() + takenIds.cardinality() - 2L * unopenedRoles.cardinality();
+        long points = takenRows.count() + takenIds.count() - 2L * unopenedRoles.cardinality();
         return (4L * Sketch.WIDTH + 16) * points + 4L * byId.size();
     }
 

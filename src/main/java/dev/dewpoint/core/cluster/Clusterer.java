@@ -1,105 +1,101 @@
 package dev.dewpoint.core.cluster;
 
-import dev.dewpoint.base.io.ByteReader;
-import dev.dewpoint.base.io.ByteWriter;
-import dev.dewpoint.base.math.Bits;
 import dev.dewpoint.base.math.Parallel;
-import dev.dewpoint.config.Config;
 import dev.dewpoint.core.embed.Embedder;
 import dev.dewpoint.core.embed.Shifts;
-import dev.dewpoint.core.exchange.Mail;
-import dev.dewpoint.core.state.GraphStore;
+import dev.dewpoint.core.exchange.Phase;
+import dev.dewpoint.core.state.Graph;
+import dev.dewpoint.core.state.GraphChange;
 import dev.dewpoint.core.state.Mirrors;
+import dev.dewpoint.core.state.SlotSet;
+import dev.dewpoint.core.state.Survey;
 import dev.dewpoint.core.store.Durable;
-import it.unimi.dsi.fastutil.ints.IntArrays;
-import java.util.Arrays;
-import java.util.BitSet;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Keeps every node in a row of its role, and the rows within the budget, by clustering only the cells that changed. */
-public final class Clusterer {
+public final class Clusterer implements Rows {
     /** How many nodes may be clustered again, by choice, per changed node or edge. */
     private static final double CREDIT_PER_CHANGE = 0.5;
 
     /** This many take a moment, and a small graph need not leave its cells waiting for further changes. */
     private static final long MIN_CREDIT = 1 << 15;
 
-    private final GraphStore graph;
+    private final Graph graph;
     private final Mirrors mirrors;
-    private final Config.Condense settings;
     private final Roles roles;
+    private final Budgeting budgeting;
+    private final Clustering clustering;
     private final List<Cells> cells;
     private final List<Membership> memberships;
     private final List<Placer> placers;
     private final Fitter fitter;
 
-    /** Per type: the rows, of any shard, whose members or their features changed since they were last published. */
-    private final List<BitSet> changedRows;
-
-    private long[] populations;
-    private long[] edges = {};
-    private long changes;
-
-    public Clusterer(GraphStore graph, Mirrors mirrors, Embedder embedder, Config.Condense settings) {
+    public Clusterer(
+            Graph graph, Mirrors mirrors, Embedder embedder, Roles roles, Budgeting budgeting, Clustering clustering, long seed) {
         this.graph = graph;
         this.mirrors = mirrors;
-        this.settings = settings;
-        roles = new Roles(graph.schema(), settings.method());
+        this.roles = roles;
+        this.budgeting = budgeting;
+        this.clustering = clustering;
         cells = graph.perType(type -> new Cells(type, roles.count(type)));
-        memberships = graph.perType(type -> new Membership(graph.nodes(type)));
-        placers = graph.perType(type -> new Placer(
-                roles, type, graph.nodes(type), embedder.embeddings(type), cells.get(type), membership(type)));
-        fitter = new Fitter(graph.peers(), embedder, cells, placers, settings.seed());
-        changedRows = graph.perType(type -> new BitSet());
-        populations = new long[graph.typeCount()];
+        memberships = graph.perType(type -> new Membership(graph.nodes(type), graph.space()));
+        placers = graph.perType(type ->
+                new Placer(roles, type, graph.nodes(type), embedder.embeddings(type), cells.get(type), memberships.get(type)));
+        fitter = new Fitter(graph.peers(), embedder, cells, placers, seed);
     }
 
-    public Membership membership(int type) {
-        return memberships.get(type);
+    @Override
+    public int of(int type, int slot) {
+        return memberships.get(type).row(slot);
     }
 
-    /** The rows that need publishing; the publisher clears them. */
-    public BitSet changedRows(int type) {
-        return changedRows.get(type);
+    @Override
+    public void lookUp(int type, int[] slots, int count) {
+        memberships.get(type).lookUp(slots, count);
     }
 
-    /** One more than the highest id that a row of the type has had. */
-    public int rowLimit(int type) {
-        return Math.max(cells.get(type).rowLimit(), membership(type).rowLimit());
+    @Override
+    public IntArrayList members(int type, int row) {
+        return memberships.get(type).members(row);
     }
 
-    /** A row's members on all shards. */
-    public int sizeOf(int type, int row) {
+    @Override
+    public int size(int type, int row) {
         return cells.get(type).sizeOf(row);
     }
 
-    /** The nodes of a type on all shards, including any that are left out. */
-    public long population(int type) {
-        return populations[type];
+    @Override
+    public int limit(int type) {
+        return Math.max(cells.get(type).rowLimit(), memberships.get(type).rowLimit());
     }
 
-    public void addDurables(Map<String, Durable> tables) {
+    public void addDurables(Map<String, Durable> durables) {
         for (int type = 0; type < graph.typeCount(); type++) {
-            tables.put("cells/" + graph.schema().type(type).name(), cells.get(type));
-            tables.put("rows/" + graph.schema().type(type).name(), membership(type));
+            durables.put("cells/" + graph.schema().type(type).name(), cells.get(type));
+            durables.put("rows/" + graph.schema().type(type).name(), memberships.get(type));
         }
     }
 
-    /** Derives the rest once the tables have been read. */
+    /** Derives the rest once all has been read. */
     public void restored() {
         cells.forEach(Cells::restored);
-        memberships.forEach(Membership::restored);
+        Parallel.each(memberships.size(), type -> memberships.get(type).restored());
     }
 
-    /** Returns, per type, how many cells were fitted. */
-    public int[] recluster(List<Shifts> shifts) {
-        memberships.forEach(Membership::fit);
-        Parallel.each(graph.typeCount(), type -> placers.get(type).follow(shifts.get(type)));
-        census();
+    /** Another shard has been loaded anew, so the next round counts every row again, and finds it changed. */
+    public void rejoin() {
+        cells.forEach(Cells::forgetSizes);
+        memberships.forEach(Membership::reportAgain);
+    }
 
-        List<Cell> dissolved = planner().dissolutions();
+    /** All shards must call it. */
+    public Moves recluster(GraphChange change, Survey survey, List<Shifts> shifts) {
+        Parallel.each(graph.typeCount(), type -> placers.get(type).follow(shifts.get(type), change.updated().get(type)));
+        Census census = census(survey);
+        List<Cell> dissolved = planner(survey).dissolutions();
         if (!dissolved.isEmpty()) {
             List<int[]> homeless = dissolved.stream()
                     .map(cell -> placers.get(cell.type).membersOf(cell))
@@ -108,104 +104,57 @@ public final class Clusterer {
             for (int at = 0; at < dissolved.size(); at++) {
                 placers.get(dissolved.get(at).type).rehouse(homeless.get(at));
             }
-            census();
+            census.take();
         }
-        List<Planner.Job> splits = planner().splits();
+        List<Planner.Job> splits = planner(survey).splits();
         if (!splits.isEmpty()) {
             fitter.fit(splits, Clustering.K_MEANS, true);
             splits.forEach(job -> cells.get(job.cell().type).split(job.cell()));
-            census();
+            census.take();
         }
-        List<Planner.Job> refits = planner().refits();
+        List<Planner.Job> refits = planner(survey).refits();
         if (!refits.isEmpty()) {
-            fitter.fit(refits, Clustering.of(settings.method()), false);
-            census();
+            fitter.fit(refits, clustering, false);
+            census.take();
         }
-
+        // An updated node is told too, as its mirrors must know whether it exists.
         mirrors.share(
-                memberships.stream().map(Membership::moved).toList(),
-                (type, slot, out) -> out.signed(membership(type).rows()[slot]),
-                (type, slot, in) -> membership(type).assign(slot, (int) in.signed()));
-        int[] fitted = new int[graph.typeCount()];
-        refits.forEach(job -> fitted[job.cell().type]++);
-        return fitted;
+                Phase.ROWS,
+                graph.perType(type -> new SlotSet(memberships.get(type).movedSoFar()).plus(change.updated().get(type))),
+                (type, slot, out) -> out.signed(of(type, slot)),
+                (type, slot, in) -> memberships.get(type).assign(slot, (int) in.signed()));
+        mirrors.completed();
+        return moves(census, refits);
     }
 
     /** Instead of {@link #recluster}, for a graph without peers: takes per type and slot a row, or none. */
-    public void impose(List<int[]> rows) {
-        memberships.forEach(Membership::fit);
+    public Moves impose(Survey survey, List<int[]> rows) {
         for (int type = 0; type < rows.size(); type++) {
             placers.get(type).assign(IntStream.range(0, rows.get(type).length).toArray(), rows.get(type));
         }
-        census();
-    }
-
-    public void endRound() {
-        memberships.forEach(Membership::settle);
+        return moves(census(survey), List.of());
     }
 
     public void forget(int type, int slot) {
-        membership(type).forget(slot);
+        memberships.get(type).forget(slot);
     }
 
-    private Planner planner() {
-        long credit = graph.isLoaded() ? Long.MAX_VALUE : Math.max(MIN_CREDIT, (long) (CREDIT_PER_CHANGE * changes));
-        return new Planner(roles, settings, cells, new Extent(graph.schema(), populations, edges), credit);
+    private Census census(Survey survey) {
+        Census census = new Census(graph, cells, memberships, placers, survey.listsEdges() ? survey.heldEdges() : 0);
+        census.take();
+        return census;
     }
 
-    /** Brings every shard's copy of the row sizes, the staleness and the populations up to date. */
-    private void census() {
-        Mail mail = new Mail(graph.peers());
-        ByteWriter out = mail.toAll().unsigned(graph.edgeChanges());
-        for (int type = 0; type < graph.typeCount(); type++) {
-            report(type, out);
-        }
-        edges = new long[graph.schema().relations().size()];
-        for (int relation = 0; relation < edges.length; relation++) {
-            out.unsigned(graph.edges(relation).count());
-        }
-        populations = new long[graph.typeCount()];
-        changes = 0;
-        mail.deliver((sender, in) -> {
-            changes += in.unsigned();
-            for (int type = 0; type < graph.typeCount(); type++) {
-                readReport(type, in);
-            }
-            Arrays.setAll(edges, relation -> edges[relation] + in.unsigned());
-        });
-        // An edge between two shards is in both.
-        Arrays.setAll(edges, relation ->
-                (long) (edges[relation] / (2 - 1.0 / graph.peers().count())));
-        cells.forEach(Cells::addUpSizes);
+    private Moves moves(Census census, List<Planner.Job> refits) {
+        int[] fitted = new int[graph.typeCount()];
+        refits.forEach(job -> fitted[job.cell().type]++);
+        return new Moves(
+                memberships.stream().map(Membership::takeMoved).toList(), census.changedRows(), census.movedEdges(), fitted);
     }
 
-    private void report(int type, ByteWriter out) {
-        Membership membership = membership(type);
-        out.unsigned(graph.nodes(type).present().cardinality())
-                .unsigned(graph.nodes(type).updated().cardinality());
-        int[] rows = Bits.drain(membership.touchedRows);
-        out.indices(rows);
-        membership.reportedSizes = IntArrays.grow(membership.reportedSizes, membership.rowLimit());
-        for (int row : rows) {
-            out.signed((long) membership.members(row).size() - membership.reportedSizes[row]);
-            membership.reportedSizes[row] = membership.members(row).size();
-        }
-        Map<Integer, Float> staleness = placers.get(type).staleness;
-        out.unsigned(staleness.size());
-        staleness.forEach((id, change) -> out.unsigned(id).unsigned(Float.floatToIntBits(change)));
-        staleness.clear();
-    }
-
-    private void readReport(int type, ByteReader in) {
-        Cells ofType = cells.get(type);
-        populations[type] += in.unsigned();
-        changes += in.unsigned();
-        for (int row : in.indices()) {
-            ofType.addToSize(row, (int) in.signed());
-            changedRows(type).set(row);
-        }
-        for (int left = in.index(); left > 0; left--) {
-            ofType.addStaleness(ofType.withId(in.index()), Float.intBitsToFloat(in.index()));
-        }
+    private Planner planner(Survey survey) {
+        long credit = Math.max(MIN_CREDIT, (long) (CREDIT_PER_CHANGE * survey.changes()));
+        Extent extent = new Extent(graph.schema(), survey.populations(), survey.edges());
+        return new Planner(roles, budgeting, cells, extent, survey.listsEdges() ? credit : Long.MAX_VALUE);
     }
 }

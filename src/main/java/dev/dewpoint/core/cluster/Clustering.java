@@ -2,23 +2,17 @@ package dev.dewpoint.core.cluster;
 
 import dev.dewpoint.base.math.KMeans;
 import dev.dewpoint.base.math.Spectral;
-import dev.dewpoint.config.Method;
 import dev.dewpoint.core.embed.Embedding;
 
 /** How the sample of one cell is divided into rows. */
-interface Clustering {
+public interface Clustering {
     /** {@code clusters} has one for each point, or is empty where each belongs to its nearest centroid. */
     record Fit(float[][] centroids, int[] clusters) {}
 
     /** For cutting a cell into smaller ones, and for the paper's method without spectral clustering. */
     Clustering K_MEANS = new KMeansClustering(false);
 
-    static Clustering of(Method method) {
-        if (method instanceof Method.HgcRc paper) {
-            return paper.spectral() ? new SpectralClustering() : K_MEANS;
-        }
-        return new KMeansClustering(true);
-    }
+    
 
     /** How many nodes it wants to see for this many rows. */
     int sampleSize(int rows);

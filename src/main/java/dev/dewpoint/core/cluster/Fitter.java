@@ -10,6 +10,7 @@ import dev.dewpoint.core.embed.Embedder;
 import dev.dewpoint.core.embed.Embedding;
 import dev.dewpoint.core.exchange.Mail;
 import dev.dewpoint.core.exchange.Peers;
+import dev.dewpoint.core.exchange.Phase;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -73,14 +74,13 @@ final class Fitter {
             return new Task(index, job, placers.get(job.cell().type).membersOf(job.cell()), kept);
         });
         Mail.join(peers, Parallel.map(tasks.size(), index -> sample(tasks.get(index), clustering)))
-                .deliver((sender, in) -> {
-                    Task task = tasks.get(in.index());
+                .deliver(Phase.FIT, (sender, in) -> { Task task = tasks.get(in.index());
                     int[] words = new int[in.index() * Sketch.WORDS];
                     in.words(words, 0, words.length);
                     task.sample.add(words);
                 });
         Mail.join(peers, Parallel.map(tasks.size(), index -> cluster(tasks.get(index), clustering)))
-                .deliver((sender, in) -> adopt(tasks.get(in.index()), in));
+                .deliver(Phase.FIT, (sender, in) -> adopt(tasks.get(in.index()), in));
 
         List<int[]> rows = Parallel.map(tasks.size(), index -> rowsOf(tasks.get(index)));
         Parallel.each(
@@ -109,14 +109,14 @@ final class Fitter {
     private Mail sample(Task task, Clustering clustering) {
         int count = (int) Math.ceil(
                 Math.min(1, (double) clustering.sampleSize(task.rows) / task.cell.size) * task.members.length);
-        int[] words = embedder.embeddings(task.cell.type).words();
+        int[] slots = new int[count];
         int[] picked = new int[count * Sketch.WORDS];
         task.sampled = new int[count];
         for (int at = 0; at < count; at++) {
             task.sampled[at] = (int) ((long) at * task.members.length / count);
-            System.arraycopy(
-                    words, task.members[task.sampled[at]] * Sketch.WORDS, picked, at * Sketch.WORDS, Sketch.WORDS);
+            slots[at] = task.members[task.sampled[at]];
         }
+        embedder.embeddings(task.cell.type).gather(slots, 0, count, picked);
         Mail mail = new Mail(peers);
         mail.to(task.index % peers.count()).unsigned(task.index).unsigned(count).words(picked, 0, picked.length);
         return mail;
@@ -175,7 +175,7 @@ final class Fitter {
 
     private static float[][] unpack(int[] words) {
         float[][] points = new float[words.length / Sketch.WORDS][Sketch.WIDTH];
-        Embedding.unpack(words, IntStream.range(0, points.length).toArray(), 0, points.length, points);
+        Embedding.unpack(words, points);
         return points;
     }
 }

@@ -2,120 +2,133 @@ package dev.dewpoint.core.cluster;
 
 import dev.dewpoint.base.io.ByteReader;
 import dev.dewpoint.base.io.ByteWriter;
-import dev.dewpoint.base.math.Bits;
-import dev.dewpoint.core.state.NodeStore;
+import dev.dewpoint.core.state.Nodes;
+import dev.dewpoint.core.state.Pages;
+import dev.dewpoint.core.state.SlotSet;
+import dev.dewpoint.core.state.Space;
 import dev.dewpoint.core.store.Durable;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The row of every node of one type that a shard knows, and the members of each row that it owns. */
-public final class Membership extends Durable {
-    public static final int NO_ROW = -1;
-
+/** The row of every node and mirror of one type, and the members of each row that this shard owns. */
+final class Membership extends Durable {
     private static final IntArrayList NOBODY = new IntArrayList(0);
 
-    private final NodeStore nodes;
+    private final Nodes nodes;
     private final List<@Nullable IntArrayList> members = new ArrayList<>();
-    private int[] rows = {};
-    private int[] settledRows = {};
-    private int[] positions = {};
-    private int size;
 
-    private final BitSet moved = new BitSet();
+    /** Each is a row plus 1. */
+    private final Pages rows;
+
+    /** Of the slots that have moved in this round. */
+    private final Pages formerRows;
+
+    /** Where an owned node stands among the members of its row. */
+    private final Pages positions;
+
+    private int size;
+    private BitSet moved = new BitSet();
 
     // What the next census tells the other shards.
     final BitSet touchedRows = new BitSet();
     int[] reportedSizes = {};
 
-    Membership(NodeStore nodes) {
+    Membership(Nodes nodes, Space space) {
         this.nodes = nodes;
+        rows = Pages.bySlot(space, 1);
+        formerRows = Pages.bySlot(space, 1);
+        positions = Pages.bySlot(space, 1);
     }
 
-    /** Per slot its row, or {@link #NO_ROW}. Not to be changed; a new round may replace it. */
-    public int[] rows() {
-        return rows;
+    int row(int slot) {
+        return rows.get(slot) - 1;
     }
 
-    /** The same, as it was before this round. */
-    public int[] settledRows() {
-        return settledRows;
+    void lookUp(int[] slots, int count) {
+        rows.lookUp(slots, count);
     }
 
-    /** The slots whose row changed in this round, mirrors included. Not to be changed. */
-    public BitSet moved() {
-        return moved;
-    }
-
-    /** The members of a row that this shard owns. Not to be changed. */
-    public IntArrayList members(int row) {
+    IntArrayList members(int row) {
         IntArrayList found = row < members.size() ? members.get(row) : null;
         return found == null ? NOBODY : found;
     }
 
     /** One more than the highest row that has had a member here. */
-    public int rowLimit() {
+    int rowLimit() {
         return members.size();
     }
 
-    void fit() {
-        extend(nodes.size(), nodes.capacity());
+    BitSet movedSoFar() {
+        return (BitSet) moved.clone();
+    }
+
+    /** Those of this round, after which the next begins. */
+    Moves.Moved takeMoved() {
+        SlotSet slots = new SlotSet(moved);
+        moved = new BitSet();
+        return new Moves.Moved(slots, slot -> slots.contains(slot) ? formerRows.get(slot) : row(slot));
     }
 
     void assign(int slot, int row) {
-        int old = rows[slot];
+        int old = row(slot);
         if (old == row) {
             return;
         }
-        rows[slot] = row;
-        moved.set(slot, row != settledRows[slot]);
+        if (!moved.get(slot)) {
+            formerRows.set(slot, old);
+        }
+        moved.set(slot, row != formerRows.get(slot));
+        store(slot, row);
         changed(slot);
         if (nodes.isMirror(slot)) {
             return;
         }
-        if (old != NO_ROW) {
+        if (old != Rows.NONE) {
             IntArrayList former = members(old);
             int last = former.popInt();
             if (last != slot) {
-                former.set(positions[slot], last);
-                positions[last] = positions[slot];
+                former.set(positions.get(slot), last);
+                positions.set(last, positions.get(slot));
             }
             if (former.isEmpty()) {
                 former.trim();
             }
             touchedRows.set(old);
         }
-        enrol(slot);
-    }
-
-    void settle() {
-        for (int slot : Bits.drain(moved)) {
-            settledRows[slot] = rows[slot];
-        }
+        enrol(slot, row);
     }
 
     void forget(int slot) {
-        assign(slot, NO_ROW);
+        assign(slot, Rows.NONE);
         moved.clear(slot);
-        settledRows[slot] = NO_ROW;
     }
 
+    /** To be called once the nodes have been read too. */
     void restored() {
-        fit();
-        settledRows = rows.clone();
         for (int slot = 0; slot < size; slot++) {
             if (!nodes.isMirror(slot)) {
-                enrol(slot);
+                enrol(slot, row(slot));
             }
         }
     }
 
-    private void enrol(int slot) {
-        int row = rows[slot];
-        if (row != NO_ROW) {
+    /** Has the next census report every row from nothing. */
+    void reportAgain() {
+        reportedSizes = new int[0];
+        IntStream.range(0, rowLimit()).filter(row -> !members(row).isEmpty()).forEach(touchedRows::set);
+    }
+
+    private void store(int slot, int row) {
+        rows.set(slot, row + 1);
+        size = Math.max(size, slot + 1);
+    }
+
+    private void enrol(int slot, int row) {
+        if (row != Rows.NONE) {
             while (members.size() <= row) {
                 members.add(null);
             }
@@ -124,21 +137,9 @@ public final class Membership extends Durable {
                 joined = new IntArrayList();
                 members.set(row, joined);
             }
-            positions[slot] = joined.size();
+            positions.set(slot, joined.size());
             joined.add(slot);
             touchedRows.set(row);
-        }
-    }
-
-    private void extend(int slots, int capacity) {
-        size = Math.max(size, slots);
-        int old = rows.length;
-        if (old < size) {
-            rows = Arrays.copyOf(rows, capacity);
-            settledRows = Arrays.copyOf(settledRows, capacity);
-            positions = Arrays.copyOf(positions, capacity);
-            Arrays.fill(rows, old, capacity, NO_ROW);
-            Arrays.fill(settledRows, old, capacity, NO_ROW);
         }
     }
 
@@ -154,12 +155,11 @@ public final class Membership extends Durable {
 
     @Override
     protected void writeEntry(int slot, ByteWriter out) {
-        out.signed(rows[slot]);
+        out.signed(row(slot));
     }
 
     @Override
     protected void readEntry(int slot, ByteReader in) {
-        extend(slot + 1, slot + slot / 2 + 16);
-        rows[slot] = (int) in.signed();
+        store(slot, (int) in.signed());
     }
 }

@@ -7,8 +7,9 @@ import dev.dewpoint.base.math.Parallel;
 import dev.dewpoint.base.math.Sketch;
 import dev.dewpoint.core.embed.Embedding;
 import dev.dewpoint.core.embed.Shifts;
-import dev.dewpoint.core.state.NodeStore;
+import dev.dewpoint.core.state.Nodes;
 import dev.dewpoint.core.state.Sketches;
+import dev.dewpoint.core.state.SlotSet;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -29,7 +30,7 @@ final class Placer {
 
     private final Roles roles;
     private final int type;
-    private final NodeStore nodes;
+    private final Nodes nodes;
     private final Sketches embeddings;
     private final Cells cells;
     private final Membership membership;
@@ -37,7 +38,7 @@ final class Placer {
     /** Per cell id, the staleness that the next census will report. */
     final Map<Integer, Float> staleness = new TreeMap<>();
 
-    Placer(Roles roles, int type, NodeStore nodes, Sketches embeddings, Cells cells, Membership membership) {
+    Placer(Roles roles, int type, Nodes nodes, Sketches embeddings, Cells cells, Membership membership) {
         this.roles = roles;
         this.type = type;
         this.nodes = nodes;
@@ -47,8 +48,8 @@ final class Placer {
     }
 
     /** Gives every shifted node the row that its role and embedding now call for. */
-    void follow(Shifts shifts) {
-        boolean reluctant = shifts.size() < BULK_SHARE * nodes.present().cardinality();
+    void follow(Shifts shifts, SlotSet updated) {
+        boolean reluctant = shifts.size() < BULK_SHARE * nodes.presentCount();
         int[] slots = IntStream.range(0, shifts.size())
                 .filter(at -> !reluctant || mayMove(shifts, at))
                 .map(shifts::slot)
@@ -58,18 +59,18 @@ final class Placer {
         float[][] point = new float[1][Sketch.WIDTH];
         for (int at = 0, placed = 0; at < shifts.size(); at++) {
             int slot = shifts.slot(at);
-            int old = membership.rows()[slot];
+            int old = membership.row(slot);
             int row = placed < slots.length && slots[placed] == slot ? rows[placed++] : old;
             if (reluctant && row != old && roleOf(row) == roleOf(old)) {
-                Embedding.unpack(embeddings.words(), slots, placed - 1, placed, point);
+                Embedding.unpack(embeddings, slots, placed - 1, placed, point);
                 row = distance(point[0], row) < HYSTERESIS * distance(point[0], old) ? row : old;
             }
-            int left = old == Membership.NO_ROW ? -1 : cells.ofRow(old).id;
-            int joined = row == Membership.NO_ROW ? -1 : cells.ofRow(row).id;
+            int left = old == Rows.NONE ? -1 : cells.ofRow(old).id;
+            int joined = row == Rows.NONE ? -1 : cells.ofRow(row).id;
             if (left >= 0) {
                 stalenessById[left] += left == joined ? Math.min(1, shifts.squaredDistance(at)) : 1;
                 // Its row's mean changes even where the node stays.
-                if (nodes.updated().get(slot)) {
+                if (updated.contains(slot)) {
                     membership.touchedRows.set(old);
                 }
             }
@@ -117,11 +118,11 @@ final class Placer {
     private boolean mayMove(Shifts shifts, int at) {
         int slot = shifts.slot(at);
         return shifts.squaredDistance(at) > FAR
-                || roles.of(type, nodes, embeddings, slot) != roleOf(membership.rows()[slot]);
+                || roles.of(type, nodes, embeddings, slot) != roleOf(membership.row(slot));
     }
 
     private int roleOf(int row) {
-        return row == Membership.NO_ROW ? Roles.LEFT_OUT : cells.ofRow(row).role;
+        return row == Rows.NONE ? Roles.LEFT_OUT : cells.ofRow(row).role;
     }
 
     private int[] nearestRows(int[] slots) {
@@ -180,7 +181,7 @@ final class Placer {
                 float[][] block = new float[BLOCK][Sketch.WIDTH];
                 for (int first = from; first < to; first += BLOCK) {
                     int count = Math.min(BLOCK, to - first);
-                    Embedding.unpack(embeddings.words(), slots, first, first + count, block);
+                    Embedding.unpack(embeddings, slots, first, first + count, block);
                     centroids.nearest(block, 0, count, nearest, first);
                 }
             });

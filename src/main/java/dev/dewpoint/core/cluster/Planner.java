@@ -1,7 +1,6 @@
 package dev.dewpoint.core.cluster;
 
 import dev.dewpoint.base.math.Apportion;
-import dev.dewpoint.config.Config;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -30,7 +29,7 @@ final class Planner {
     record Job(Cell cell, int rows) {}
 
     /** {@code credit} is how many nodes the optional work may cover. */
-    Planner(Roles roles, Config.Condense settings, List<Cells> cells, Extent extent, long credit) {
+    Planner(Roles roles, Budgeting budgeting, List<Cells> cells, Extent extent, long credit) {
         this.credit = credit;
         int[][] sizes = new int[cells.size()][];
         for (int type = 0; type < cells.size(); type++) {
@@ -42,7 +41,7 @@ final class Planner {
             }
             groups.addAll(byRole.values());
         }
-        budget = Budget.share(settings, roles.schema().target(), extent, sizes);
+        budget = budgeting.share(extent, sizes);
     }
 
     /** Cells that have become too small for their own rows. The largest of a role always stays. */

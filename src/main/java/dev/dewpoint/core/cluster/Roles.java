@@ -1,32 +1,36 @@
 package dev.dewpoint.core.cluster;
 
 import dev.dewpoint.base.graph.Schema;
-import dev.dewpoint.config.Method;
-import dev.dewpoint.core.state.NodeStore;
+import dev.dewpoint.core.state.Nodes;
 import dev.dewpoint.core.state.Sketches;
 
-/** Nodes of different roles never share a row. A role is support, or a class of training nodes. */
-record Roles(Schema schema, Method method) {
+/**
+ * Nodes of different roles never share a row. A role is support, or a class of training nodes.
+ *
+ * @param byClass whether the classes are kept apart. With several labels a node, all training nodes have one role anyway,
+ *     and their embeddings keep label sets apart
+ * @param keepsOtherTargets whether target nodes that do not train have rows
+ */
+public record Roles(Schema schema, boolean byClass, boolean keepsOtherTargets) {
     static final int LEFT_OUT = -1;
     static final int SUPPORT = 0;
 
     int count(int type) {
-        return type != schema.target() ? 1 : byClass() ? 1 + schema.classes().size() : 2;
+        return type != schema.target() ? 1 : hasRolePerClass() ? 1 + schema.classes().size() : 2;
     }
 
-    int of(int type, NodeStore nodes, Sketches embeddings, int slot) {
-        if (!nodes.present().get(slot) || !embeddings.isMarked(slot)) {
+    int of(int type, Nodes nodes, Sketches embeddings, int slot) {
+        if (!nodes.isPresent(slot) || !embeddings.isMarked(slot)) {
             return LEFT_OUT;
         }
         int[] classes = nodes.label(slot);
         if (classes == null) {
-            return type == schema.target() && method instanceof Method.HgcRc ? LEFT_OUT : SUPPORT;
+            return type != schema.target() || keepsOtherTargets ? SUPPORT : LEFT_OUT;
         }
-        return byClass() ? 1 + classes[0] : 1;
+        return hasRolePerClass() ? 1 + classes[0] : 1;
     }
 
-    /** With several labels a node, all training nodes have one role, and their embeddings keep label sets apart. */
-    private boolean byClass() {
-        return !schema.multilabel() && !(method instanceof Method.HgcRc paper && !paper.byClass());
+    private boolean hasRolePerClass() {
+        return byClass && !schema.multilabel();
     }
 }

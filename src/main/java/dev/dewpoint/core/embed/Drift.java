@@ -2,109 +2,96 @@ package dev.dewpoint.core.embed;
 
 import dev.dewpoint.base.graph.Schema;
 import dev.dewpoint.base.math.Parallel;
-import dev.dewpoint.core.state.GraphStore;
-import dev.dewpoint.core.state.NodeStore;
-import dev.dewpoint.core.state.PairChanges;
+import dev.dewpoint.core.state.Adjacency;
+import dev.dewpoint.core.state.Graph;
+import dev.dewpoint.core.state.GraphChange;
+import dev.dewpoint.core.state.Pages;
 import dev.dewpoint.core.state.Sketches;
-import dev.dewpoint.core.state.SortedLists;
-import java.util.Arrays;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.BitSet;
 import java.util.List;
 
 /**
- * Estimates how far the sketches of one level have strayed from what their neighbours would now give, and says which
- * are due. A change of squared size s among d neighbours adds s / d, so even a hub costs O(1) a change, amortised.
- * Reach is not estimated: a node that comes within reach of a training node is due at once.
+ * Estimates how far the sketches of one level have strayed from what their neighbours would now give, and says which are
+ * due. A change of squared size s among d neighbours adds s / d, so even a hub costs O(1) a change, amortised. Reach is not
+ * estimated: a node that comes within reach of a training node is due at once.
  */
 final class Drift {
     /** Where this share of a type has shifted, recomputing all its neighbours is cheaper than asking each. */
     private static final double BULK_SHARE = 0.25;
 
-    private final GraphStore graph;
+    private final Graph graph;
     private final List<Sketches> below;
     private final List<Sketches> level;
-    private final float[][] drift;
-    private final List<BitSet> due;
+
+    /** Per type and owned slot, the bits of a float. */
+    private final List<Pages> drift;
 
     /** Per type. A sketch is the sum of a part for each relation, so a change to one counts for that much less. */
     private final float[] thresholds;
 
-    Drift(GraphStore graph, List<Sketches> below, List<Sketches> level) {
+    Drift(Graph graph, List<Sketches> below, List<Sketches> level) {
         this.graph = graph;
         this.below = below;
         this.level = level;
-        drift = new float[graph.typeCount()][0];
-        due = graph.perType(type -> new BitSet());
+        drift = graph.perType(type -> Pages.bySlot(graph.space(), 1));
         thresholds = new float[graph.typeCount()];
         graph.directions().forEach(direction -> thresholds[direction.to()] += Embedder.SQUARED_TOLERANCE);
     }
 
-    /** Takes in the round's edge changes and the shifts of the level below, and returns the due nodes per type. */
-    List<BitSet> due(List<Shifts> shifts) {
-        Parallel.each(graph.typeCount(), type -> {
-            NodeStore nodes = graph.nodes(type);
-            if (drift[type].length < nodes.size()) {
-                drift[type] = Arrays.copyOf(drift[type], nodes.capacity());
-            }
-            due.get(type).clear();
+    /** Per type, the nodes that are due. {@code shifts} has, per type, those of the level below: owned and mirrored. */
+    List<BitSet> due(GraphChange change, List<List<Shifts>> shifts) {
+        return Parallel.map(graph.typeCount(), type -> {
             List<Schema.Direction> incoming = graph.directions().stream()
                     .filter(direction -> direction.to() == type)
                     .toList();
-            if (incoming.stream().anyMatch(direction -> isBulk(direction, shifts.get(direction.from())))) {
-                due.get(type).or(nodes.present());
-                Arrays.fill(drift[type], 0);
-                return;
+            if (!change.listsEdges()
+                    || incoming.stream().anyMatch(direction -> isBulk(direction, change, shifts.get(direction.from())))) {
+                drift.get(type).clear();
+                return graph.nodes(type).present();
             }
+            BitSet due = new BitSet();
             for (Schema.Direction direction : incoming) {
-                addShifts(direction, shifts.get(direction.from()));
-                graph.edges(direction.relation()).changes().forEach(changes -> addEdges(direction, changes));
+                Sketches sources = below.get(direction.from());
+                shifts.get(direction.from()).forEach(part -> addShifts(direction, part, due));
+                change.forEachEdge(direction, (from, to, came) -> add(direction, to, 1, sources.isMarked(from), due));
             }
-            due.get(type).and(nodes.present());
+            return due;
         });
-        return due;
     }
 
-    private boolean isBulk(Schema.Direction direction, Shifts shifts) {
-        long work = graph.edges(direction.relation()).changes().stream()
-                .mapToLong(PairChanges::size)
-                .sum();
-        for (int index = 0; index < shifts.size(); index++) {
-            work += graph.destinations(direction).size(shifts.slot(index));
+    private boolean isBulk(Schema.Direction direction, GraphChange change, List<Shifts> shifts) {
+        long work = change.edgeChanges(direction.relation());
+        Adjacency destinations = graph.destinations(direction);
+        for (Shifts part : shifts) {
+            for (int index = 0; index < part.size(); index++) {
+                work += destinations.size(part.slot(index));
+            }
         }
-        return work
-                > BULK_SHARE
-                        * Math.max(
-                                graph.sources(direction).entries(),
-                                graph.nodes(direction.to()).size());
+        return work > BULK_SHARE * Math.max(destinations.entries(), graph.nodes(direction.to()).size());
     }
 
-    private void addShifts(Schema.Direction direction, Shifts shifts) {
-        SortedLists lists = graph.destinations(direction);
-        SortedLists sources = graph.sources(direction);
+    private void addShifts(Schema.Direction direction, Shifts shifts, BitSet due) {
+        IntArrayList reached = new IntArrayList();
         for (int index = 0; index < shifts.size(); index++) {
-            int source = shifts.slot(index);
-            boolean marked = below.get(direction.from()).isMarked(source);
-            float size = shifts.squaredDistance(index);
-            for (int at = lists.start(source), end = at + lists.size(source); at < end; at++) {
-                add(direction.to(), lists.pool()[at], size, sources, marked);
+            boolean marked = below.get(direction.from()).isMarked(shifts.slot(index));
+            graph.destinations(direction).read(shifts.slot(index), reached);
+            for (int at = 0; at < reached.size(); at++) {
+                add(direction, reached.getInt(at), shifts.squaredDistance(index), marked, due);
             }
         }
     }
 
-    private void addEdges(Schema.Direction direction, PairChanges changes) {
-        SortedLists sources = graph.sources(direction);
-        for (int at = 0; at < changes.size(); at++) {
-            int source = direction.reversed() ? changes.row(at) : changes.column(at);
-            int slot = direction.reversed() ? changes.column(at) : changes.row(at);
-            add(direction.to(), slot, 1, sources, below.get(direction.from()).isMarked(source));
-        }
-    }
-
-    private void add(int type, int slot, float size, SortedLists sources, boolean marked) {
-        drift[type][slot] += size / Math.max(1, sources.size(slot));
-        if (drift[type][slot] > thresholds[type] || (marked && !level.get(type).isMarked(slot))) {
-            drift[type][slot] = 0;
-            due.get(type).set(slot);
+    private void add(Schema.Direction direction, int slot, float size, boolean marked, BitSet due) {
+        int type = direction.to();
+        if (graph.nodes(type).isPresent(slot)) {
+            float sum = Float.intBitsToFloat(drift.get(type).get(slot))
+                    + size / Math.max(1, graph.sources(direction).size(slot));
+            boolean isDue = sum > thresholds[type] || (marked && !level.get(type).isMarked(slot));
+            drift.get(type).set(slot, isDue ? 0 : Float.floatToRawIntBits(sum));
+            if (isDue) {
+                due.set(slot);
+            }
         }
     }
 }

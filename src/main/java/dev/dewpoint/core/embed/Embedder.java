@@ -4,13 +4,17 @@ import dev.dewpoint.base.graph.Encoder;
 import dev.dewpoint.base.math.Bits;
 import dev.dewpoint.base.math.Parallel;
 import dev.dewpoint.base.math.Sketch;
-import dev.dewpoint.config.Config;
-import dev.dewpoint.config.Method;
-import dev.dewpoint.core.state.GraphStore;
+import dev.dewpoint.core.exchange.Phase;
+import dev.dewpoint.core.state.Graph;
+import dev.dewpoint.core.state.GraphChange;
 import dev.dewpoint.core.state.Mirrors;
-import dev.dewpoint.core.state.NodeStore;
+import dev.dewpoint.core.state.Nodes;
 import dev.dewpoint.core.state.Sketches;
+import dev.dewpoint.core.state.SlotSet;
+import dev.dewpoint.core.state.Survey;
 import dev.dewpoint.core.store.Durable;
+import it.unimi.dsi.fastutil.floats.FloatArrayList;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -19,17 +23,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a sketch of every node's metapath means. Embeddings only decide who shares a cluster, so they may be a little
- * stale: a sketch is recomputed once its {@link Drift} passes the tolerance, and replaced only if it then moves further
- * than that. A mark, though, is never missing, as completeness rests on it.
+ * Keeps a sketch of every node's metapath means. Embeddings only decide who shares a row, so they may be a little stale: a
+ * sketch is recomputed once its {@link Drift} passes the tolerance, and replaced only if it then moves further than that.
+ * A mark, though, is never missing, as completeness rests on it.
  */
 public final class Embedder {
-
     static final float SQUARED_TOLERANCE = 0.1f;
-
     private static final int GRAIN = 512;
 
-    private final GraphStore graph;
+    private final Graph graph;
     private final Mirrors mirrors;
     private final Layout layout;
     private final Projectors projectors;
@@ -38,127 +40,132 @@ public final class Embedder {
     private final List<List<Sketches>> levels = new ArrayList<>();
     private final List<Drift> drifts = new ArrayList<>();
 
-    public Embedder(GraphStore graph, Mirrors mirrors, Config.Condense settings) {
+    /** An {@code encoder} gives the training nodes their embeddings. */
+    public Embedder(Graph graph, Mirrors mirrors, Layout layout, @Nullable Encoder encoder) {
         this.graph = graph;
         this.mirrors = mirrors;
-        layout = new Layout(graph.schema(), settings);
+        this.layout = layout;
         projectors = new Projectors(graph, layout);
-        prior = new LabelPrior(graph, layout);
-        Encoder encoder = settings.method() instanceof Method.HgcRc paper
-                ? paper.encoder().ready()
-                : null;
+        prior = new LabelPrior(layout);
         encoded = encoder == null ? null : new EncodedNodes(graph, layout, encoder);
         for (int level = 0; level <= layout.hops; level++) {
-            levels.add(graph.perType(type -> new Sketches()));
+            levels.add(graph.perType(type -> new Sketches(graph.space())));
             if (level > 0) {
                 drifts.add(new Drift(graph, levels.get(level - 1), levels.get(level)));
             }
         }
     }
 
+    /** Of the owned nodes. */
     public Sketches embeddings(int type) {
         return levels.get(layout.hops).get(type);
     }
 
     /** The lower levels are left out: the first round after a restore recomputes them as fast as they could be read. */
-    public void addDurables(Map<String, Durable> tables) {
-        tables.put("projectors", projectors);
-        tables.put("label-prior", prior);
+    public void addDurables(Map<String, Durable> durables) {
+        durables.put("projectors", projectors);
+        durables.put("label-prior", prior);
         for (int type = 0; type < graph.typeCount(); type++) {
-            tables.put("embeddings/" + graph.schema().type(type).name(), embeddings(type));
+            durables.put("embeddings/" + graph.schema().type(type).name(), embeddings(type));
         }
     }
 
-    /** Catches up with the round's changes. Returns, per type, the owned nodes that moved, or were updated. */
-    public List<Shifts> refresh() {
-        for (int type = 0; type < graph.typeCount(); type++) {
-            for (List<Sketches> level : levels) {
-                level.get(type).fit(graph.nodes(type));
+    /** Catches up with a round's change. Returns, per type, the owned nodes that moved, or were updated. */
+    public List<Shifts> refresh(GraphChange change, Survey survey) {
+        for (int level = 0; level <= layout.hops; level++) {
+            for (int type = 0; type < graph.typeCount(); type++) {
+                levels.get(level).get(type).fit(graph.nodes(type), level < layout.hops);
             }
         }
-        BitSet rescaled = projectors.refresh();
-        boolean recentred = prior.refresh();
-        List<BitSet> due = graph.perType(type ->
-                rescaled.get(type) ? (BitSet) graph.nodes(type).present().clone() : new BitSet());
-        List<BitSet> shiftedBelow = graph.perType(type -> new BitSet());
+        BitSet rescaled = projectors.refresh(survey);
+        boolean recentred = prior.refresh(survey.labelCounts());
+        List<BitSet> due = graph.perType(type -> rescaled.get(type) ? graph.nodes(type).present() : new BitSet());
+        List<BitSet> always = graph.perType(type -> change.restored() || recentred ? graph.nodes(type).present() : new BitSet());
         for (int level = 0; ; level++) {
             List<Shifts> shifts = new ArrayList<>();
             for (int type = 0; type < graph.typeCount(); type++) {
-                BitSet slots = due.get(type);
-                slots.or(graph.nodes(type).updated());
-                slots.or(shiftedBelow.get(type));
-                if (graph.isLoaded() || recentred) {
-                    slots.or(graph.nodes(type).present());
-                }
-                shifts.add(recompute(level, type, Bits.toArray(slots), recentred ? 0 : SQUARED_TOLERANCE));
+                SlotSet updated = change.updated().get(type);
+                due.get(type).or(always.get(type));
+                updated.addTo(due.get(type));
+                shifts.add(recompute(level, type, Bits.toArray(due.get(type)), updated, recentred ? 0 : SQUARED_TOLERANCE));
             }
-            List<BitSet> shifted = shifts.stream().map(Shifts::slots).toList();
+            List<SlotSet> shifted = shifts.stream().map(Shifts::slots).toList();
             if (level == layout.hops) {
                 for (int type = 0; type < graph.typeCount(); type++) {
-                    embeddings(type).record(shifted.get(type));
+                    embeddings(type).record(shifted.get(type).toArray());
                 }
                 return shifts;
             }
             for (int type = 0; type < graph.typeCount(); type++) {
-                shiftedBelow.get(type).or(shifted.get(type));
+                shifted.get(type).addTo(always.get(type));
             }
-            share(levels.get(level), shifted, shifts);
-            due = drifts.get(level).due(shifts);
+            List<Shifts> ofMirrors = share(levels.get(level), shifted);
+            due = drifts.get(level).due(change, graph.perType(type -> List.of(shifts.get(type), ofMirrors.get(type))));
         }
     }
 
     /** Only a mirror can still hold a sketch when its slot is released. */
     public void forget(int type, int slot) {
-        levels.forEach(level -> level.get(type).clear(slot));
+        levels.subList(0, layout.hops).forEach(level -> level.get(type).clear(slot));
     }
 
-    private Shifts recompute(int level, int type, int[] slots, float tolerance) {
+    private Shifts recompute(int level, int type, int[] slots, SlotSet updated, float tolerance) {
         float[] distances = new float[slots.length];
-        Map<Integer, float[]> codes = encoded != null
-                        && level == layout.hops
-                        && type == graph.schema().target()
-                ? encoded.of(slots)
-                : Map.of();
-        Parallel.ranges(slots.length, GRAIN, (from, to) -> {
-            float[] moved = recomputeRange(level, type, Arrays.copyOfRange(slots, from, to), codes, tolerance);
-            System.arraycopy(moved, 0, distances, from, moved.length);
+        Map<Integer, float[]> codes =
+                encoded != null && level == layout.hops && type == graph.schema().target() ? encoded.of(slots) : Map.of();
+        Nodes nodes = graph.nodes(type);
+        Sketches sketches = levels.get(level).get(type);
+        Parallel.withEach(slots.length, GRAIN, () -> new Sketcher(graph, levels, level, type, layout, codes), (sketcher, from, to) -> {
+            int[] present = new int[to - from];
+            int count = 0;
+            for (int at = from; at < to; at++) {
+                present[count] = slots[at];
+                count += nodes.isPresent(slots[at]) ? 1 : 0;
+            }
+            int[] fresh = sketcher.sketch(Arrays.copyOf(present, count), projectors.of(type), prior.mean());
+            int[] old = sketcher.gather(sketches, present, count);
+            for (int at = from, place = 0; at < to; at++) {
+                int slot = slots[at];
+                if (place < count && present[place] == slot) {
+                    distances[at] = replace(sketches, slot, old, fresh, place++, updated.contains(slot) ? -1 : tolerance);
+                } else {
+                    sketches.clear(slot);
+                    distances[at] = 1;
+                }
+            }
         });
         return new Shifts(slots, distances);
     }
 
-    /** Returns how far each sketch moved, squared, or -1 where it was left as it is. */
-    private float[] recomputeRange(int level, int type, int[] slots, Map<Integer, float[]> codes, float tolerance) {
-        NodeStore nodes = graph.nodes(type);
-        Sketches table = levels.get(level).get(type);
-        int[] present = Arrays.stream(slots).filter(nodes.present()::get).toArray();
-        int[] fresh = new int[present.length * Sketch.WORDS];
-        new Sketcher(graph, levels, level, type, layout, codes)
-                .sketch(present, projectors.of(type), prior.mean(), fresh);
-        float[] moved = new float[slots.length];
-        for (int at = 0, row = 0; at < slots.length; at++) {
-            int slot = slots[at];
-            if (row < present.length && present[row] == slot) {
-                moved[at] = table.replace(slot, fresh, row++, nodes.updated().get(slot) ? -1 : tolerance);
-            } else {
-                table.clear(slot);
-                moved[at] = 1;
-            }
+    /** Takes a sketch that differs by more than {@code tolerance} or in its mark. Returns by how much, or else -1. */
+    private static float replace(Sketches sketches, int slot, int[] old, int[] fresh, int place, float tolerance) {
+        float moved = Sketch.squaredDistance(fresh, place, old, place) + Embedding.degreeGap(fresh, place, old, place);
+        if (moved <= tolerance && Sketch.isMarked(fresh, place) == Sketch.isMarked(old, place)) {
+            return -1;
         }
+        sketches.write(slot, fresh, place);
         return moved;
     }
 
-    /** Updates the mirrors, and adds their shifts to those of the owned nodes. */
-    private void share(List<Sketches> tables, List<BitSet> shifted, List<Shifts> shifts) {
-        int[] received = new int[Sketch.WORDS];
+    /** Updates the mirrors of one level, and returns their shifts. */
+    private List<Shifts> share(List<Sketches> level, List<SlotSet> shifted) {
+        int[] old = new int[Sketch.WORDS];
+        int[] fresh = new int[Sketch.WORDS];
+        List<IntArrayList> slots = graph.perType(type -> new IntArrayList());
+        List<FloatArrayList> distances = graph.perType(type -> new FloatArrayList());
         mirrors.share(
+                Phase.SKETCHES,
                 shifted,
-                (type, slot, out) -> out.words(tables.get(type).words(), slot * Sketch.WORDS, Sketch.WORDS),
+                (type, slot, out) -> {
+                    level.get(type).read(slot, fresh, 0);
+                    out.words(fresh, 0, Sketch.WORDS);
+                },
                 (type, slot, in) -> {
-                    in.words(received, 0, Sketch.WORDS);
-                    float moved = tables.get(type).replace(slot, received, 0, 0);
-                    if (moved >= 0) {
-                        shifts.get(type).add(slot, moved);
-                    }
+                    in.words(fresh, 0, Sketch.WORDS);
+                    level.get(type).read(slot, old, 0);
+                    slots.get(type).add(slot);
+                    distances.get(type).add(replace(level.get(type), slot, old, fresh, 0, 0));
                 });
+        return graph.perType(type -> new Shifts(slots.get(type).toIntArray(), distances.get(type).elements()));
     }
 }

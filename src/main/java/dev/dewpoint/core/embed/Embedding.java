@@ -1,6 +1,7 @@
 package dev.dewpoint.core.embed;
 
 import dev.dewpoint.base.math.Sketch;
+import dev.dewpoint.core.state.Sketches;
 
 /**
  * The top level's sketch as a point to cluster. It also has the logarithm of the node's degree, because a row's features
@@ -17,10 +18,17 @@ public final class Embedding {
 
     private Embedding() {}
 
-    /** Unpacks {@code table[rows[from..to)]} into the first rows of {@code into}. */
-    public static void unpack(int[] table, int[] rows, int from, int to, float[][] into) {
-        Sketch.unpack(table, rows, from, to, into);
-        for (int at = 0; at < to - from; at++) {
+    /** Unpacks those of {@code slots[from..to)} into the first of {@code into}. */
+    public static void unpack(Sketches embeddings, int[] slots, int from, int to, float[][] into) {
+        int[] words = new int[(to - from) * Sketch.WORDS];
+        embeddings.gather(slots, from, to, words);
+        unpack(words, into);
+    }
+
+    /** Unpacks all of {@code words}. */
+    public static void unpack(int[] words, float[][] into) {
+        for (int at = 0; at < words.length / Sketch.WORDS; at++) {
+            Sketch.unpack(words, at, into[at]);
             into[at][DEGREE] *= STORED_RANGE * DEGREE_WEIGHT;
         }
     }

@@ -5,24 +5,25 @@ import dev.dewpoint.base.graph.Metapaths;
 import dev.dewpoint.base.math.Seeds;
 import dev.dewpoint.base.math.Sketch;
 import dev.dewpoint.core.exchange.Mail;
-import dev.dewpoint.core.state.GraphStore;
-import dev.dewpoint.core.state.NodeStore;
+import dev.dewpoint.core.exchange.Phase;
+import dev.dewpoint.core.state.Graph;
+import dev.dewpoint.core.state.Nodes;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 
 /** Embeds training nodes by a trained {@link Encoder} (Eq. 7), from metapath means that are taken afresh. */
-record EncodedNodes(GraphStore graph, Layout layout, Encoder encoder) {
+record EncodedNodes(Graph graph, Layout layout, Encoder encoder) {
     /** Bounds the memory that full-width metapath means take. */
     private static final int NODES_PER_STEP = 2048;
 
     /** The features part of a sketch for each training node among {@code slots}. All shards must call this. */
     Map<Integer, float[]> of(int[] slots) {
-        NodeStore nodes = graph.nodes(graph.schema().target());
+        Nodes nodes = graph.nodes(graph.schema().target());
         int[] training = Arrays.stream(slots)
-                .filter(slot -> nodes.present().get(slot) && nodes.label(slot) != null)
+                .filter(slot -> nodes.isPresent(slot) && nodes.trains(slot))
                 .toArray();
-        long most = Mail.gather(graph.peers(), training.length).stream()
+        long most = Mail.gather(Phase.METAPATHS,graph.peers(), training.length).stream()
                 .mapToLong(count -> count[0])
                 .max()
                 .orElseThrow();

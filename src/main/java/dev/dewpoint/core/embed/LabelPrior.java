@@ -5,8 +5,6 @@ import dev.dewpoint.base.io.ByteWriter;
 import dev.dewpoint.base.math.Centroids;
 import dev.dewpoint.base.math.Sketch;
 import dev.dewpoint.base.math.Vectors;
-import dev.dewpoint.core.exchange.Mail;
-import dev.dewpoint.core.state.GraphStore;
 import dev.dewpoint.core.store.Durable;
 
 /**
@@ -19,12 +17,11 @@ final class LabelPrior extends Durable {
 
     private static final double CHANCE = 2;
 
-    private final GraphStore graph;
+    
     private final Layout layout;
     private float[] mean = new float[Sketch.WIDTH];
 
-    LabelPrior(GraphStore graph, Layout layout) {
-        this.graph = graph;
+    LabelPrior(Layout layout) {
         this.layout = layout;
     }
 
@@ -32,10 +29,8 @@ final class LabelPrior extends Durable {
         return mean;
     }
 
-    /** Returns whether the mean was replaced. */
-    boolean refresh() {
-        long[] counts =
-                Mail.sum(graph.peers(), graph.nodes(graph.schema().target()).labelCounts());
+    /** Takes the labels by class, and last their number. Returns whether the mean was replaced. */
+    boolean refresh(long[] counts) {
         long labels = counts[counts.length - 1];
         float[] current = new float[Sketch.WIDTH];
         for (int index = 0; index < counts.length - 1 && labels > 0; index++) {

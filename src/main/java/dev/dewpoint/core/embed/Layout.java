@@ -3,15 +3,13 @@ package dev.dewpoint.core.embed;
 import dev.dewpoint.base.graph.Schema;
 import dev.dewpoint.base.math.Seeds;
 import dev.dewpoint.base.math.Sketch;
-import dev.dewpoint.config.Config;
-import dev.dewpoint.config.Method;
 import java.util.Arrays;
 
 /**
  * What the values of a node's {@link Sketch} mean: first a projection of features, then a code for a mix of classes, the
  * {@link Embedding}'s degree, and last the mark, which says that a training node is within reach. The classes take what they need, up to half.
  */
-final class Layout {
+public final class Layout {
     /** The features take a whole number of these. */
     static final int BLOCK = 8;
 
@@ -35,11 +33,12 @@ final class Layout {
 
     private final int classCount;
 
-    Layout(Schema schema, Config.Condense settings) {
-        seed = settings.seed();
-        hops = settings.method().hops();
-        guided = settings.method() instanceof Method.Dewpoint;
-        partsSets = schema.multilabel() && !(settings.method() instanceof Method.HgcRc paper && !paper.byClass());
+    /** {@code byClass} is whether nodes of different classes must have different rows. */
+    public Layout(Schema schema, long seed, int hops, boolean guided, boolean byClass) {
+        this.seed = seed;
+        this.hops = hops;
+        this.guided = guided;
+        partsSets = schema.multilabel() && byClass;
         classCount = guided || partsSets ? schema.classes().size() : 0;
         features = Math.max(Sketch.WIDTH / 2, (Embedding.DEGREE - classCount) / BLOCK * BLOCK);
         Arrays.fill(featurePart, 0, features, 1);

@@ -6,8 +6,10 @@ import dev.dewpoint.base.math.Bits;
 import dev.dewpoint.base.math.Parallel;
 import dev.dewpoint.base.math.Seeds;
 import dev.dewpoint.core.exchange.Mail;
-import dev.dewpoint.core.state.GraphStore;
-import dev.dewpoint.core.state.NodeStore;
+import dev.dewpoint.core.exchange.Phase;
+import dev.dewpoint.core.state.Graph;
+import dev.dewpoint.core.state.Nodes;
+import dev.dewpoint.core.state.Survey;
 import dev.dewpoint.core.store.Durable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,14 +27,14 @@ final class Projectors extends Durable {
     /** A median of fewer would say little. */
     private static final int FEWEST_ROWS = 8;
 
-    private final GraphStore graph;
+    private final Graph graph;
     private final Layout layout;
     private final Projector[] projectors;
 
     /** Per type, how many more nodes may change before the next fit. */
     private final long[] allowance;
 
-    Projectors(GraphStore graph, Layout layout) {
+    Projectors(Graph graph, Layout layout) {
         this.graph = graph;
         this.layout = layout;
         projectors = new Projector[graph.typeCount()];
@@ -45,29 +47,27 @@ final class Projectors extends Durable {
     }
 
     /** Returns the types whose projector was replaced. */
-    BitSet refresh() {
-        int types = graph.typeCount();
-        long[] counts = new long[2 * types];
-        for (int type = 0; type < types; type++) {
-            counts[type] = graph.nodes(type).updated().cardinality();
-            counts[types + type] = graph.nodes(type).present().cardinality();
-        }
-        counts = Mail.sum(graph.peers(), counts);
-
+    BitSet refresh(Survey survey) {
         BitSet due = new BitSet();
         Mail mail = new Mail(graph.peers());
-        for (int type = 0; type < types; type++) {
-            allowance[type] -= counts[type];
+        for (int type = 0; type < graph.typeCount(); type++) {
+            allowance[type] -= survey.updates()[type];
             if (allowance[type] < 0) {
-                allowance[type] = counts[types + type] / 2;
+                allowance[type] = survey.populations()[type] / 2;
                 due.set(type);
                 changed(type);
-                sendSample(type, counts[types + type], mail);
+                sendSample(type, survey.populations()[type], mail);
+            } else if (survey.updates()[type] > 0) {
+                // A shard that is loaded must find the same fits due as those that kept their memory.
+                ByteWriter patch = patch(type);
+                if (patch != null) {
+                    patch.unsigned(allowance[type]);
+                }
             }
         }
         if (!due.isEmpty()) {
             List<List<float[]>> samples = graph.perType(type -> new ArrayList<>());
-            mail.deliver((sender, in) -> samples.get(in.index()).add(in.floats()));
+            mail.deliver(Phase.PROJECTORS, (sender, in) -> samples.get(in.index()).add(in.floats()));
             int[] dueTypes = Bits.toArray(due);
             Parallel.each(
                     dueTypes.length, at -> projectors[dueTypes[at]] = fit(dueTypes[at], samples.get(dueTypes[at])));
@@ -76,7 +76,7 @@ final class Projectors extends Durable {
     }
 
     private void sendSample(int type, long population, Mail mail) {
-        NodeStore nodes = graph.nodes(type);
+        Nodes nodes = graph.nodes(type);
         int[] slots = Bits.toArray(nodes.present());
         double stride = Math.max(1, (double) population / SAMPLE_ROWS);
         SplittableRandom random = new SplittableRandom(Seeds.mix(layout.seed, type));
@@ -119,6 +119,11 @@ final class Projectors extends Durable {
     @Override
     protected void writeEntry(int type, ByteWriter out) {
         projectors[type].write(out.unsigned(allowance[type]));
+    }
+
+    @Override
+    protected void readPatch(int type, ByteReader in) {
+        allowance[type] = in.unsigned();
     }
 
     @Override

@@ -7,9 +7,10 @@ import dev.dewpoint.base.io.ByteWriter;
 import dev.dewpoint.base.math.Bits;
 import dev.dewpoint.core.exchange.Mail;
 import dev.dewpoint.core.exchange.Peers;
-import dev.dewpoint.core.state.GraphStore;
-import dev.dewpoint.core.state.NodeStore;
-import dev.dewpoint.core.state.SortedLists;
+import dev.dewpoint.core.exchange.Phase;
+import dev.dewpoint.core.state.Graph;
+import dev.dewpoint.core.state.Nodes;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -18,8 +19,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Lets {@link Metapaths} reach across shards, by asking a mirror's owner. All shards must take part in each call. */
-record ShardedMetapaths(GraphStore graph, List<Schema.Direction> directions) implements Metapaths.Graph {
-    ShardedMetapaths(GraphStore graph) {
+record ShardedMetapaths(Graph graph, List<Schema.Direction> directions) implements Metapaths.Graph {
+    ShardedMetapaths(Graph graph) {
         this(graph, graph.schema().publishedDirections());
     }
 
@@ -30,21 +31,18 @@ record ShardedMetapaths(GraphStore graph, List<Schema.Direction> directions) imp
 
     @Override
     public float @Nullable [] features(int type, int node) {
-        return graph.nodes(type).present().get(node) ? graph.nodes(type).features(node) : null;
+        return graph.nodes(type).isPresent(node) ? graph.nodes(type).features(node) : null;
     }
 
     @Override
     public void forEachSource(int direction, int node, Metapaths.Sources sink) {
-        SortedLists lists = graph.sources(directions.get(direction));
-        for (int at = lists.start(node), end = at + lists.size(node); at < end; at++) {
-            sink.accept(lists.pool()[at], 1);
-        }
+        graph.sources(directions.get(direction)).read(node, new IntArrayList()).forEach(source -> sink.accept(source, 1));
     }
 
     @Override
     public List<Metapaths.Channel> gather(int type, int[] slots, Function<int[], List<Metapaths.Channel>> local) {
         record Request(int shard, int position, int slot) {}
-        NodeStore nodes = graph.nodes(type);
+        Nodes nodes = graph.nodes(type);
         BitSet held = new BitSet();
         Mail asked = new Mail(graph.peers());
         for (int at = 0; at < slots.length; at++) {
@@ -56,7 +54,7 @@ record ShardedMetapaths(GraphStore graph, List<Schema.Direction> directions) imp
             }
         }
         List<Request> requests = new ArrayList<>();
-        asked.deliver((sender, in) -> requests.add(new Request(sender, in.index(), nodes.find(in.text()))));
+        asked.deliver(Phase.METAPATHS, (sender, in) -> requests.add(new Request(sender, in.index(), nodes.find(in.text()))));
         requests.forEach(request -> held.set(request.slot()));
 
         int[] computed = Bits.toArray(held);
@@ -76,7 +74,7 @@ record ShardedMetapaths(GraphStore graph, List<Schema.Direction> directions) imp
                                         : Packed.EMPTY)
                                 .toArray(float[][]::new)))
                 .toList();
-        answers.deliver((sender, in) -> {
+        answers.deliver(Phase.METAPATHS, (sender, in) -> {
             int position = in.index();
             gathered.forEach(channel -> channel.rows()[position] = in.floats());
         });

@@ -1,28 +1,29 @@
 package dev.dewpoint.core.embed;
 
-import it.unimi.dsi.fastutil.ints.IntArrays;
+import dev.dewpoint.core.state.SlotSet;
 import java.util.Arrays;
 import java.util.BitSet;
 
 /** The nodes of one type whose sketch was replaced in this round, each with the squared distance that it moved. */
 public final class Shifts {
-    private int[] slots;
-    private float[] distances;
-    private int size;
+    private final int[] slots;
+    private final float[] distances;
 
     /** Of the {@code slots} whose distance is not negative. Takes over both arrays. */
     Shifts(int[] slots, float[] distances) {
-        this.slots = slots;
-        this.distances = distances;
+        int size = 0;
         for (int at = 0; at < slots.length; at++) {
             if (distances[at] >= 0) {
-                add(slots[at], distances[at]);
+                slots[size] = slots[at];
+                distances[size++] = distances[at];
             }
         }
+        this.slots = size == slots.length ? slots : Arrays.copyOf(slots, size);
+        this.distances = distances;
     }
 
     public int size() {
-        return size;
+        return slots.length;
     }
 
     public int slot(int index) {
@@ -33,20 +34,11 @@ public final class Shifts {
         return distances[index];
     }
 
-    void add(int slot, float squaredDistance) {
-        if (size == slots.length) {
-            slots = IntArrays.grow(slots, size + 1);
-            distances = Arrays.copyOf(distances, slots.length);
-        }
-        slots[size] = slot;
-        distances[size++] = squaredDistance;
-    }
-
-    BitSet slots() {
+    SlotSet slots() {
         BitSet set = new BitSet();
-        for (int index = 0; index < size; index++) {
-            set.set(slots[index]);
+        for (int slot : slots) {
+            set.set(slot);
         }
-        return set;
+        return new SlotSet(set);
     }
 }

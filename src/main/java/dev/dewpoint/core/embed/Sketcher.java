@@ -2,10 +2,9 @@ package dev.dewpoint.core.embed;
 
 import dev.dewpoint.base.math.Sketch;
 import dev.dewpoint.base.math.Vectors;
-import dev.dewpoint.core.state.GraphStore;
-import dev.dewpoint.core.state.NodeStore;
+import dev.dewpoint.core.state.Graph;
+import dev.dewpoint.core.state.Nodes;
 import dev.dewpoint.core.state.Sketches;
-import dev.dewpoint.core.state.SortedLists;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -37,32 +36,31 @@ final class Sketcher {
     private static final float TRAINING_MIX_WEIGHT = 0.5f;
 
     private static final int AMPLE_DEGREE = 12;
-    private static final int PREFETCH_NODES = 32;
-    private static final int PREFETCH_EDGES = 128;
+    
 
     private final Layout layout;
-    private final NodeStore nodes;
+    private final Nodes nodes;
     private final int level;
     private final Map<Integer, float[]> codes;
     private final boolean hearsFeatures;
-    private final List<int[]> own = new ArrayList<>();
+    private final List<Sketches> below = new ArrayList<>();
     private final Source[] sources;
 
-    private final boolean[] listens = new boolean[PREFETCH_NODES];
+    // Of the nodes in hand: their sketches at each level below, their degrees by source, and what is made of those.
+    private int[][] own = {};
+    private int[][] degrees = {};
+    private int[] made = {};
+    private int[] gathered = {};
     private final float[] heard = new float[Sketch.WIDTH];
     private final float[] total = new float[Sketch.WIDTH];
     private final float[] result = new float[Sketch.WIDTH];
     private final float[] scratch = new float[Sketch.WIDTH];
 
-    @SuppressWarnings("UnusedVariable")
-    private int prefetched;
+    private record Source(Hearing hearing, float[] signs) {}
 
-    private record Source(SortedLists lists, int[] sketches, float[] signs) {}
-
-    /** {@code tables} is by level, then by type. A slot in {@code codes} has that in place of its metapath means. */
+    /** {@code levels} is by level, then by type. A slot in {@code codes} has that in place of its metapath means. */
     Sketcher(
-            GraphStore graph,
-            List<List<Sketches>> tables,
+            Graph graph, List<List<Sketches>> levels,
             int level,
             int type,
             Layout layout,
@@ -72,54 +70,79 @@ final class Sketcher {
         this.nodes = graph.nodes(type);
         this.level = level;
         hearsFeatures = !layout.guided || level < layout.hops;
-        for (int below = 0; below < level; below++) {
-            own.add(tables.get(below).get(type).words());
-        }
+        levels.subList(0, level).forEach(lower -> below.add(lower.get(type)));
         sources = graph.directions().stream()
                 .filter(direction -> level > 0 && direction.to() == type)
                 .map(direction -> new Source(
-                        graph.sources(direction),
-                        tables.get(level - 1).get(direction.from()).words(),
+                        new Hearing(graph.sources(direction), levels.get(level - 1).get(direction.from())),
                         layout.signedFeaturePart(level, graph.schema().path(direction))))
                 .toArray(Source[]::new);
     }
 
-    /** Writes the sketches of the present nodes {@code slots} to the first rows of {@code into}. */
-    void sketch(int[] slots, Projector projector, float[] prior, int[] into) {
+    /** The sketches of these present nodes, until the next call. */
+    int[] sketch(int[] slots, Projector projector, float[] prior) {
+        makeRoom(slots.length);
         if (level == 0) {
             projector.project(
                     slots.length,
                     at -> nodes.features(slots[at]),
-                    (projected, at) -> finish(into, at, describe(slots[at], projector, prior, projected)));
-            return;
+                    (projected, at) -> finish(at, describe(slots[at], projector, prior, projected)));
+            return made;
         }
-        for (int first = 0; first < slots.length; first += listens.length) {
-            int end = Math.min(slots.length, first + listens.length);
-            for (int at = first; at < end; at++) {
-                listens[at - first] = hearsFeatures || !hasHeardEnough(slots, at);
+        for (int lower = level == layout.hops ? 0 : level - 1; lower < level; lower++) {
+            below.get(lower).gather(slots, 0, slots.length, own[lower]);
+        }
+        for (int source = 0; source < sources.length; source++) {
+            Hearing hearing = sources[source].hearing();
+            for (int at = 0; at < slots.length; at++) {
+                degrees[source][at] = hearing.degree(slots[at]);
             }
-            for (Source source : sources) {
-                prefetch(source, slots, first, end);
-            }
-            for (int at = first; at < end; at++) {
-                finish(into, at, gather(slots, at, listens[at - first]));
-            }
+        }
+        int[] listeners = new int[slots.length];
+        int count = 0;
+        for (int at = 0; at < slots.length; at++) {
+            listeners[count] = slots[at];
+            count += hearsFeatures || !hasHeardEnough(at) ? 1 : 0;
+        }
+        for (Source source : sources) {
+            source.hearing().begin(listeners, count);
+        }
+        for (int at = 0, listener = 0; at < slots.length; at++) {
+            boolean listening = listener < count && listeners[listener] == slots[at];
+            listener += listening ? 1 : 0;
+            finish(at, hear(slots, at, listening));
+        }
+        return made;
+    }
+
+    /** Those that the first {@code count} of the nodes in hand have in {@code sketches}, until the next call. */
+    int[] gather(Sketches sketches, int[] slots, int count) {
+        sketches.gather(slots, 0, count, gathered);
+        return gathered;
+    }
+
+    private void makeRoom(int count) {
+        if (made.length <= count * Sketch.WORDS) {
+            made = new int[(count + 1) * Sketch.WORDS];
+            gathered = new int[made.length];
+            own = new int[level][made.length];
+            degrees = new int[sources.length][count];
         }
     }
 
     /** The hop that carries labels only is for the nodes to which the one before brought few, or none. */
-    private boolean hasHeardEnough(int[] slots, int at) {
-        if (degree(slots[at]) < AMPLE_DEGREE) {
+    private boolean hasHeardEnough(int at) {
+        if (degree(at) < AMPLE_DEGREE) {
             return false;
         }
-        Sketch.unpack(own.get(level - 1), slots, at, heard);
+        Sketch.unpack(own[level - 1], at, heard);
         return Vectors.squaredNorm(heard, layout.labelPart, scratch) > 0 && heard[Sketch.MARK] > 0;
     }
 
-    private long degree(int slot) {
+    private long degree(int at) {
         long degree = 0;
-        for (Source source : sources) {
-            degree += source.lists().size(slot);
+        for (int[] ofSource : degrees) {
+            degree += ofSource[at];
         }
         return degree;
     }
@@ -140,29 +163,15 @@ final class Sketcher {
         return classes != null || !layout.guided;
     }
 
-    /** Most lists are too short to keep the memory busy. A long one does that by itself. */
-    private void prefetch(Source source, int[] slots, int from, int to) {
-        for (int at = from; at < to; at++) {
-            int start = source.lists().start(slots[at]);
-            int end = start
-                    + Math.min(
-                            listens[at - from] ? PREFETCH_EDGES : 0,
-                            source.lists().size(slots[at]));
-            prefetched += Sketch.prefetch(source.sketches(), source.lists().pool(), start, end);
-        }
-    }
-
     /** Returns whether a training node is within reach. */
-    private boolean gather(int[] slots, int at, boolean listening) {
-        int slot = slots[at];
-        boolean reached = Sketch.isMarked(own.get(level - 1), slot);
+    private boolean hear(int[] slots, int at, boolean listening) {
+        boolean reached = Sketch.isMarked(own[level - 1], at);
         Arrays.fill(total, 0);
-
-        for (Source source : sources) {
-            int degree = source.lists().size(slot);
+        for (int index = 0; index < sources.length; index++) {
+            Source source = sources[index];
+            int degree = degrees[index][at];
             if (listening && degree > 0) {
-                int start = source.lists().start(slot);
-                Sketch.sum(source.sketches(), source.lists().pool(), start, start + degree, heard);
+                source.hearing().sum(degree, heard);
                 reached |= heard[Sketch.MARK] > 0;
                 if (hearsFeatures) {
                     addUnit(heard, source.signs(), 1, total);
@@ -181,13 +190,13 @@ final class Sketcher {
 
     /** A node is placed by the mix of classes within reach or, if it has a set of its own, by that. */
     private void combine(int[] slots, int at) {
-        boolean trains = nodes.label(slots[at]) != null;
+        boolean trains = nodes.trains(slots[at]);
         boolean bySet = layout.partsSets && trains;
         System.arraycopy(result, 0, total, 0, total.length);
-        for (int below = level - 1; below >= 0; below--) {
-            Sketch.unpack(own.get(below), slots, at, heard);
+        for (int lower = level - 1; lower >= 0; lower--) {
+            Sketch.unpack(own[lower], at, heard);
             Vectors.addScaled(heard, layout.featurePart, 1, total);
-            Vectors.addScaled(heard, layout.labelPart, below >= NEAREST_LABELS ? 1 : 0, total);
+            Vectors.addScaled(heard, layout.labelPart, lower >= NEAREST_LABELS ? 1 : 0, total);
         }
         Arrays.fill(result, 0);
         // In fewer places, distances vary more by chance, so the features count for less.
@@ -198,27 +207,27 @@ final class Sketcher {
                 result);
         addUnit(bySet ? heard : total, layout.labelPart, trains && !bySet ? TRAINING_MIX_WEIGHT : 1, result);
         if (layout.guided && trains) {
-            addLacks(slots[at], bySet ? BESIDE_SET : LACK_WEIGHT);
+            addLacks(at, bySet ? BESIDE_SET : LACK_WEIGHT);
         }
         if (layout.guided) {
-            result[Embedding.DEGREE] = Embedding.storedDegree(degree(slots[at])) * (bySet ? BESIDE_SET : 1);
+            result[Embedding.DEGREE] = Embedding.storedDegree(degree(at)) * (bySet ? BESIDE_SET : 1);
         }
     }
 
-    private void addLacks(int slot, float weight) {
+    private void addLacks(int at, float weight) {
         Arrays.fill(total, 0);
-        for (Source source : sources) {
-            if (source.lists().size(slot) == 0) {
-                Vectors.add(source.signs(), total);
+        for (int index = 0; index < sources.length; index++) {
+            if (degrees[index][at] == 0) {
+                Vectors.add(sources[index].signs(), total);
             }
         }
         addUnit(total, layout.featurePart, weight, result);
     }
 
-    private void finish(int[] into, int row, boolean reached) {
-        Sketch.pack(result, into, row);
+    private void finish(int at, boolean reached) {
+        Sketch.pack(result, made, at);
         if (reached) {
-            Sketch.mark(into, row);
+            Sketch.mark(made, at);
         }
     }
 

@@ -4,10 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dewpoint.base.io.Fragments;
 import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.core.exchange.Letter;
 import dev.dewpoint.core.exchange.Peers;
+import dev.dewpoint.core.exchange.Phase;
 import dev.dewpoint.core.store.Store;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -16,71 +17,83 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Joins the worker of one generation to its host. The worker blocks freely. The host never waits for it: it leaves
- * arrivals here, and runs the worker's requests, in order, when it has time.
+ * Joins a shard's worker to its host. The worker blocks freely. The host never waits for it: it leaves arrivals here, and
+ * runs the worker's requests, in order, when it has time.
  */
 final class Link implements Store, Peers {
     private static final long MAX_QUEUED_BYTES = 16 << 20;
     private static final long ACTIVE = -1;
-    private static final byte[] END_OF_EXCHANGE = {};
 
-    private final long generation;
+    // A letter through the relay wakes the worker without the host's knowing, so the host keeps looking: at first often.
+    private static final long QUICK_LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+    private static final long SLOW_LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+    private static final long QUICK_FOR_NANOS = TimeUnit.SECONDS.toNanos(2);
+
     private final int self;
-    private final List<Inbox> inboxes;
+    private final int shards;
+    private final Relay relay;
     private final Deque<Request> requests = new ArrayDeque<>();
     private long queuedBytes;
-    private Spool.Stock watermark;
+    private Spool.Stock stock;
+    private Inbox inbox;
+    private long newestGeneration;
     private boolean cancelled;
-    /** How often the store has been read while the checkpoint loads; negative after that. */
-    private long reads;
 
     /** {@link #ACTIVE}, or for how long from {@link #restStartNanos} the worker waits, unless something arrives. */
     private long restNanos = ACTIVE;
 
     private long restStartNanos;
+    private boolean awaitsRelay;
+
+    // The worker's own.
+    private long generation;
+    private long exchanges;
+
+    /** How often the store has been read while a checkpoint loads; negative otherwise. */
+    private long reads = -1;
 
     private record Request(Consumer<Ports> action, int bytes) {}
 
-    private static final class Inbox {
-        final Fragments fragments = new Fragments();
-        final Deque<List<byte[]>> finished = new ArrayDeque<>();
-        List<byte[]> open = new ArrayList<>();
+    /** Ends the worker's wait for other shards or for input, once a new generation has begun. */
+    static final class Superseded extends RuntimeException {
+        Superseded() {
+            super(null, null, false, false);
+        }
     }
 
-    Link(long generation, int self, int shards, Spool.Stock watermark) {
-        this.generation = generation;
+    Link(int self, int shards, Relay relay, Spool.Stock stock) {
         this.self = self;
-        this.watermark = watermark;
-        inboxes = Stream.generate(Inbox::new).limit(shards).toList();
-    }
-
-    long generation() {
-        return generation;
+        this.shards = shards;
+        this.relay = relay;
+        this.stock = stock;
+        inbox = new Inbox(shards);
     }
 
     // The host's side.
 
-    synchronized void arrived(Spool.Stock latest) {
-        watermark = latest;
+    synchronized void open(long next) {
+        newestGeneration = next;
+        inbox = new Inbox(shards);
         wake();
     }
 
-    synchronized void arrived(Message.Data data) {
-        Inbox inbox = inboxes.get(data.sender());
-        if (data.piece().length == 0) {
-            inbox.finished.add(inbox.open);
-            inbox.open = new ArrayList<>();
-            wake();
-        } else {
-            byte[] chunk = inbox.fragments.join(data.piece());
-            if (chunk != null) {
-                inbox.open.add(chunk);
-            }
+    synchronized void arrived(Spool.Stock latest) {
+        stock = latest;
+        wake();
+    }
+
+    /** Returns false where the delivery belongs to another generation, and is ignored. */
+    synchronized boolean arrived(long ofGeneration, Consumer<Inbox> delivery) {
+        if (ofGeneration != newestGeneration || cancelled) {
+            return false;
         }
+        delivery.accept(inbox);
+        wake();
+        return true;
     }
 
     synchronized @Nullable Consumer<Ports> nextRequest() {
@@ -97,12 +110,16 @@ final class Link implements Store, Peers {
         wake();
     }
 
-    /** For how long the worker will surely ask for nothing, unless something arrives; for ever is the largest long. */
+    /** For how long the worker will surely ask for nothing, unless the host brings something; for ever is the largest long. */
     synchronized long quietNanos() {
         if (restNanos == ACTIVE || !requests.isEmpty()) {
             return 0;
         }
-        return restNanos == Long.MAX_VALUE ? restNanos : Math.max(0, restNanos - (System.nanoTime() - restStartNanos));
+        long rested = System.nanoTime() - restStartNanos;
+        if (awaitsRelay) {
+            return rested < QUICK_FOR_NANOS ? QUICK_LOOK_NANOS : SLOW_LOOK_NANOS;
+        }
+        return restNanos == Long.MAX_VALUE ? restNanos : Math.max(0, restNanos - rested);
     }
 
     synchronized boolean isWorking() {
@@ -115,7 +132,18 @@ final class Link implements Store, Peers {
         wake();
     }
 
-    // The worker's side. Each call throws CancellationException once the generation is over.
+    // The worker's side. Each call throws CancellationException once the host has closed.
+
+    long generation() {
+        return generation;
+    }
+
+    /** Goes over to the newest generation. */
+    synchronized void joinGeneration() {
+        await(() -> newestGeneration > generation, Long.MAX_VALUE);
+        generation = newestGeneration;
+        exchanges = 0;
+    }
 
     synchronized void request(int bytes, Consumer<Ports> action) {
         await(() -> queuedBytes < MAX_QUEUED_BYTES, Long.MAX_VALUE);
@@ -123,7 +151,10 @@ final class Link implements Store, Peers {
         queuedBytes += bytes;
     }
 
-    synchronized void loaded() {
+    /** Runs {@code load}, and lets the host know how it gets on. */
+    void loading(Runnable load) {
+        reads = 0;
+        load.run();
         reads = -1;
     }
 
@@ -141,20 +172,29 @@ final class Link implements Store, Peers {
 
     /** Waits until the spool satisfies {@code enough}, or for {@code nanos}, and returns what it then holds. */
     synchronized Spool.Stock awaitInput(Predicate<Spool.Stock> enough, long nanos) {
-        await(() -> enough.test(watermark), nanos);
-        return watermark;
+        awaitWithinGeneration(() -> enough.test(stock), nanos);
+        return stock;
     }
 
     @Override
-    public synchronized List<byte @Nullable []> getAll(List<String> keys) {
+    public Supplier<List<byte @Nullable []>> fetch(List<String> keys) {
         AtomicReference<List<byte @Nullable []>> values = new AtomicReference<>();
         request(0, ports -> values.set(ports.getAll(keys)));
         if (reads >= 0) {
             long done = ++reads;
             request(0, ports -> ports.loading(done));
         }
-        await(() -> values.get() != null, Long.MAX_VALUE);
-        return requireNonNull(values.get());
+        return () -> {
+            synchronized (this) {
+                await(() -> values.get() != null, Long.MAX_VALUE);
+            }
+            return requireNonNull(values.get());
+        };
+    }
+
+    @Override
+    public List<byte @Nullable []> getAll(List<String> keys) {
+        return fetch(keys).get();
     }
 
     @Override
@@ -169,39 +209,61 @@ final class Link implements Store, Peers {
 
     @Override
     public int count() {
-        return inboxes.size();
+        return shards;
     }
 
     @Override
-    public List<List<byte[]>> exchange(List<List<byte[]>> chunksByReceiver) {
-        for (int shard = 0; shard < count(); shard++) {
-            if (shard != self) {
-                for (byte[] chunk : chunksByReceiver.get(shard)) {
-                    for (byte[] piece : Fragments.split(chunk)) {
-                        send(shard, piece);
-                    }
-                }
-                send(shard, END_OF_EXCHANGE);
+    public List<Letter> exchange(Phase phase, List<Letter> byReceiver) {
+        long number = exchanges++;
+        boolean posted = false;
+        for (int shard = 0; shard < shards; shard++) {
+            Letter letter = byReceiver.get(shard);
+            Link near = shard == self ? this : phase.committed ? null : relay.find(shard);
+            boolean handed = near != null && near.arrived(generation, box -> box.add(self, number, phase, letter));
+            if (!handed && shard != self) {
+                post(shard, number, phase, letter);
+                posted = true;
             }
         }
-        if (count() > 1) {
+        if (posted) {
             request(0, Ports::commitSoon);
         }
         synchronized (this) {
-            inboxes.get(self).finished.add(chunksByReceiver.get(self));
-            await(() -> inboxes.stream().noneMatch(inbox -> inbox.finished.isEmpty()), Long.MAX_VALUE);
-            return inboxes.stream().map(inbox -> inbox.finished.remove()).toList();
+            // Any shard may come to this process meanwhile, but that begins a new generation.
+            awaitsRelay = !phase.committed && relay.hasSeveral();
+            try {
+                awaitWithinGeneration(() -> inbox.hasAll(number), Long.MAX_VALUE);
+            } finally {
+                awaitsRelay = false;
+            }
+            return inbox.take(number, phase);
         }
     }
 
-    private void send(int shard, byte[] piece) {
-        byte[] message = new Message.Data(generation, self, piece).encode();
-        request(message.length, ports -> ports.send(shard, message));
+    private void post(int shard, long number, Phase phase, Letter letter) {
+        for (byte[] chunk : letter.chunks()) {
+            for (byte[] piece : Fragments.split(chunk)) {
+                send(shard, new Message.Piece(generation, self, piece));
+            }
+        }
+        send(shard, new Message.Seal(generation, self, number, phase, letter.last()));
+    }
+
+    private void send(int shard, Message message) {
+        byte[] bytes = message.encode();
+        request(bytes.length, ports -> ports.send(shard, bytes));
     }
 
     private void wake() {
         restNanos = ACTIVE;
         notifyAll();
+    }
+
+    private void awaitWithinGeneration(BooleanSupplier condition, long nanos) {
+        await(() -> newestGeneration != generation || condition.getAsBoolean(), nanos);
+        if (newestGeneration != generation) {
+            throw new Superseded();
+        }
     }
 
     private void await(BooleanSupplier condition, long nanos) {

@@ -4,6 +4,8 @@ import dev.dewpoint.base.io.ByteReader;
 import dev.dewpoint.base.io.ByteWriter;
 import dev.dewpoint.base.io.Fragments;
 import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.core.exchange.Letter;
+import dev.dewpoint.core.exchange.Phase;
 import dev.dewpoint.snapshot.Offsets;
 import java.util.List;
 
@@ -32,8 +34,11 @@ public sealed interface Message {
     /** Tells a shard to drop its work, and to go on from the last checkpoint that all have. */
     record Start(long generation) implements Message {}
 
-    /** A piece of a chunk of an exchange. An empty piece ends the sender's part of that exchange. */
-    record Data(long generation, int sender, byte[] piece) implements Message {}
+    /** A piece of a chunk of a {@link Letter}. */
+    record Piece(long generation, int sender, byte[] bytes) implements Message {}
+
+    /** Ends the sender's letter in the {@code exchange} of this number. */
+    record Seal(long generation, int sender, long exchange, Phase phase, boolean last) implements Message {}
 
     /** The messages that carry one shard's batch. Every shard gets a batch for every run of input, if only an empty one. */
     static List<byte[]> ofBatch(Stretch stretch, byte[] batch) {
@@ -52,8 +57,15 @@ public sealed interface Message {
                     .flag(stretch.backlog())
                     .unsigned(stretch.revision())
                     .bytes(events.piece());
-        } else if (this instanceof Data data) {
-            out.unsigned(1).unsigned(data.generation()).unsigned(data.sender()).bytes(data.piece());
+        } else if (this instanceof Piece piece) {
+            out.unsigned(1).unsigned(piece.generation()).unsigned(piece.sender()).bytes(piece.bytes());
+        } else if (this instanceof Seal seal) {
+            out.unsigned(5)
+                    .unsigned(seal.generation())
+                    .unsigned(seal.sender())
+                    .unsigned(seal.exchange())
+                    .text(seal.phase().name())
+                    .flag(seal.last());
         } else if (this instanceof Rejected rejected) {
             rejected.partition()
                     .write(out.unsigned(4))
@@ -75,7 +87,8 @@ public sealed interface Message {
         return switch (in.index()) {
             case 0 ->
                 new Events(new Stretch(Offsets.Partition.read(in), in.unsigned(), in.flag(), in.index()), in.bytes());
-            case 1 -> new Data(in.unsigned(), in.index(), in.bytes());
+            case 5 -> new Seal(in.unsigned(), in.index(), in.unsigned(), Phase.valueOf(in.text()), in.flag());
+            case 1 -> new Piece(in.unsigned(), in.index(), in.bytes());
             case 2 -> new Start(in.unsigned());
             case 4 -> new Rejected(Offsets.Partition.read(in), in.unsigned(), in.bytes());
             default -> new Hello();

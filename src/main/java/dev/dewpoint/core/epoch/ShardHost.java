@@ -4,32 +4,33 @@ import dev.dewpoint.core.store.Checkpoints;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
- * One shard as its driver sees it. Every call returns quickly, and the driver may commit after any, because the long
- * work runs on a thread of its own that reaches the store and the topics only through {@link #pump}.
+ * One shard as its driver sees it. Every call returns quickly, and the driver may commit after any, because the long work
+ * runs on a thread of its own that reaches the store and the topics only through {@link #pump}.
  *
- * <p>The heap is never rolled back. Whenever a shard starts, shard 0 opens a new generation: all shards drop their
- * workers, and new ones go on from the last common checkpoint. Messages of other generations are ignored.
+ * <p>Memory is never rolled back. Whenever a shard starts, shard 0 opens a new generation, in which all go on from the last
+ * common checkpoint. Letters of other generations are ignored.
  */
 public final class ShardHost implements AutoCloseable {
     private static final String GENERATION = "generation";
 
     private final Setup setup;
-    private final int self;
     private final Ports ports;
     private final Spool spool;
+    private final Link link;
     private boolean announced;
-    private @Nullable Link link;
-    private @Nullable Thread worker;
 
     public ShardHost(Setup setup, int self, Ports ports) {
         this.setup = setup;
-        Checkpoints.checkFormat(ports);
-        this.self = self;
         this.ports = ports;
+        Checkpoints.checkFormat(ports);
         spool = new Spool(ports, setup.config().revision());
+        link = new Link(self, setup.config().partitions(), setup.relay(), spool.stock());
+        setup.relay().add(link);
+        Thread worker = new Thread(this::work, "shard-" + self);
+        worker.setDaemon(true);
+        worker.start();
     }
 
     /** {@code position} rises with every message of this shard. */
@@ -37,20 +38,18 @@ public final class ShardHost implements AutoCloseable {
         Message message = Message.decode(bytes);
         if (message instanceof Message.Events events) {
             spool.add(position, events);
-            if (link != null) {
-                link.arrived(spool.watermark());
-            }
+            link.arrived(spool.stock());
         } else if (message instanceof Message.Rejected rejected) {
             if (spool.isNew(position, rejected.partition(), rejected.offset())) {
                 ports.reject(rejected.report());
             }
-        } else if (message instanceof Message.Data data) {
-            if (link != null && link.generation() == data.generation()) {
-                link.arrived(data);
-            }
+        } else if (message instanceof Message.Piece piece) {
+            link.arrived(piece.generation(), inbox -> inbox.add(piece));
+        } else if (message instanceof Message.Seal seal) {
+            link.arrived(seal.generation(), inbox -> inbox.add(seal));
         } else if (message instanceof Message.Start start) {
             if (start.generation() > ports.getNumber(GENERATION)) {
-                start(start.generation());
+                open(start.generation());
             }
         } else {
             // However many shards say hello at once, one new generation serves them all.
@@ -63,74 +62,62 @@ public final class ShardHost implements AutoCloseable {
         if (!announced) {
             announce();
         }
-        Link current = link;
         boolean served = false;
-        while (current != null && (!served || more.getAsBoolean())) {
-            Consumer<Ports> request = current.nextRequest();
+        while (!served || more.getAsBoolean()) {
+            Consumer<Ports> request = link.nextRequest();
             if (request == null) {
                 break;
             }
             request.accept(ports);
             served = true;
         }
-        if (current != null && served) {
-            current.served();
+        if (served) {
+            link.served();
         }
     }
 
     /** For how long {@link #pump} has nothing to do, unless a message comes; for ever is the largest long. */
     public long quietNanos() {
-        return !announced ? 0 : link == null ? Long.MAX_VALUE : link.quietNanos();
+        return announced ? link.quietNanos() : 0;
     }
 
     /** Whether the worker is running, rather than waiting. A driver that acts only while none is, is deterministic. */
     boolean isWorking() {
-        return link != null && link.isWorking();
+        return link.isWorking();
     }
 
     @Override
     public void close() {
-        if (link != null) {
-            link.cancel();
-        }
+        setup.relay().remove(link);
+        link.cancel();
     }
 
     private void announce() {
         announced = true;
-        if (self == 0) {
+        if (link.self() == 0) {
             long generation = ports.getNumber(GENERATION) + 1;
             for (int shard = 1; shard < setup.config().partitions(); shard++) {
                 ports.send(shard, new Message.Start(generation).encode());
             }
-            start(generation);
+            open(generation);
         } else {
             ports.send(0, new Message.Hello().encode());
         }
         ports.commitSoon();
     }
 
-    private void start(long generation) {
-        close();
+    private void open(long generation) {
         ports.putNumber(GENERATION, generation);
-        Link fresh = new Link(generation, self, setup.config().partitions(), spool.watermark());
-        Thread previous = worker;
-        link = fresh;
-        worker = new Thread(() -> work(fresh, previous), "shard-" + self);
-        worker.setDaemon(true);
-        worker.start();
+        link.open(generation);
     }
 
-    private void work(Link ownLink, @Nullable Thread previous) {
+    private void work() {
         try {
-            if (previous != null) {
-                // Or there would be two copies of the shard on the heap.
-                previous.join();
-            }
-            new EpochLoop(setup, ownLink).run();
+            new EpochLoop(setup, link).run();
         } catch (CancellationException e) {
-            // The generation is over, and the next one does not need this heap.
-        } catch (InterruptedException | RuntimeException | Error e) {
-            ownLink.fail(e);
+            // The shard has left this process.
+        } catch (RuntimeException | Error e) {
+            link.fail(e);
         }
     }
 }

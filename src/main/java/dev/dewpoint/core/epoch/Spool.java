@@ -31,7 +31,7 @@ final class Spool {
      * @param backlogged the partitions of which more is known to be on its way
      * @param revision the highest of any schema that this shard, or a batch for it, has had
      */
-    record Watermark(Offsets offsets, Set<Offsets.Partition> backlogged, int revision, long arrivalNanos) {
+    record Stock(Offsets offsets, Set<Offsets.Partition> backlogged, int revision, long arrivalNanos) {
         boolean backlog() {
             return !backlogged.isEmpty();
         }
@@ -54,8 +54,8 @@ final class Spool {
         return new Log(store, "spool/" + partition.topic() + "/" + partition.number());
     }
 
-    Watermark watermark() {
-        return new Watermark(new Offsets(new TreeMap<>(offsets)), Set.copyOf(backlogged), revision, System.nanoTime());
+    Stock stock() {
+        return new Stock(new Offsets(new TreeMap<>(offsets)), Set.copyOf(backlogged), revision, System.nanoTime());
     }
 
     /** A broker forgets the offsets of a group that has been idle for long, and its topics are then read again. */

@@ -50,40 +50,77 @@ public final class Mail {
         return joined;
     }
 
-    public void deliver(Reader reader) {
-        List<List<byte[]>> received = exchange();
-        for (int sender = 0; sender < received.size(); sender++) {
-            for (byte[] chunk : received.get(sender)) {
-                for (ByteReader in = new ByteReader(chunk); in.hasMore(); ) {
-                    reader.read(sender, in);
+    /** Sends what has been written, and reads until every shard has sent its last. */
+    public void deliver(Phase phase, Reader reader) {
+        while (!read(phase, true, reader)) {
+            // Another shard has more.
+        }
+    }
+
+    /** Sends what has been written so far. More may follow, and {@link #deliver} ends it. */
+    public void deliverPart(Phase phase, Reader reader) {
+        read(phase, false, reader);
+    }
+
+    /** Several kinds of mail in one exchange, each with its reader. */
+    public static void deliver(Phase phase, List<Mail> kinds, List<Reader> readers) {
+        Mail together = new Mail(kinds.get(0).peers);
+        for (int kind = 0; kind < kinds.size(); kind++) {
+            kinds.get(kind).flush();
+            for (int shard = 0; shard < together.chunks.size(); shard++) {
+                for (byte[] chunk : kinds.get(kind).chunks.get(shard)) {
+                    together.chunks.get(shard).addAll(List.of(new byte[] {(byte) kind}, chunk));
                 }
+            }
+        }
+        List<List<byte[]>> received = together.exchange(phase);
+        for (int sender = 0; sender < received.size(); sender++) {
+            List<byte[]> chunks = received.get(sender);
+            for (int at = 0; at < chunks.size(); at += 2) {
+                read(sender, chunks.get(at + 1), readers.get(chunks.get(at)[0]));
             }
         }
     }
 
     /** The chunks that came, by sender, for a receiver that reads them in parallel. */
-    public List<List<byte[]>> exchange() {
-        flush();
-        return peers.exchange(chunks);
+    public List<List<byte[]>> exchange(Phase phase) {
+        return send(phase, true).stream().map(Letter::chunks).toList();
     }
 
     /** The numbers that each shard gives, by shard. */
-    public static List<long[]> gather(Peers peers, long... values) {
+    public static List<long[]> gather(Phase phase, Peers peers, long... values) {
         Mail mail = new Mail(peers);
         Arrays.stream(values).forEach(mail.toAll().unsigned(values.length)::signed);
         List<long[]> gathered = new ArrayList<>();
-        mail.deliver((sender, in) -> {
-            gathered.add(new long[in.index()]);
+        mail.deliver(phase, (sender, in) -> { gathered.add(new long[in.index()]);
             Arrays.setAll(gathered.get(sender), at -> in.signed());
         });
         return gathered;
     }
 
-    /** Adds up, place by place, the numbers that every shard gives. */
-    public static long[] sum(Peers peers, long... values) {
-        long[] sums = new long[values.length];
-        gather(peers, values).forEach(given -> Arrays.setAll(sums, at -> sums[at] + given[at]));
-        return sums;
+    /** Returns whether it was the last for all. */
+    private boolean read(Phase phase, boolean last, Reader reader) {
+        List<Letter> received = send(phase, last);
+        for (int sender = 0; sender < received.size(); sender++) {
+            for (byte[] chunk : received.get(sender).chunks()) {
+                read(sender, chunk, reader);
+            }
+        }
+        return received.stream().allMatch(Letter::last);
+    }
+
+    private static void read(int sender, byte[] chunk, Reader reader) {
+        for (ByteReader in = new ByteReader(chunk); in.hasMore(); ) {
+            reader.read(sender, in);
+        }
+    }
+
+    private List<Letter> send(Phase phase, boolean last) {
+        flush();
+        List<Letter> letters =
+                chunks.stream().map(list -> new Letter(List.copyOf(list), last)).toList();
+        chunks.forEach(List::clear);
+        return peers.exchange(phase, letters);
     }
 
     private void flush() {

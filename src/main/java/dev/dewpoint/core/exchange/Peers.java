@@ -18,8 +18,8 @@ public interface Peers {
         }
 
         @Override
-        public List<List<byte[]>> exchange(List<List<byte[]>> chunksByReceiver) {
-            return chunksByReceiver;
+        public List<Letter> exchange(Phase phase, List<Letter> byReceiver) {
+            return byReceiver;
         }
     };
 
@@ -27,8 +27,8 @@ public interface Peers {
 
     int count();
 
-    /** Sends every shard its chunks, waits for all the others to do so, and returns what came, by sender. */
-    List<List<byte[]>> exchange(List<List<byte[]>> chunksByReceiver);
+    /** Sends every shard its letter, waits for all the others to do so, and returns what came, by sender. */
+    List<Letter> exchange(Phase phase, List<Letter> byReceiver);
 
     /** The shard that owns a node. Stored state depends on this function. */
     static int ownerOf(String id, int shards) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dewpoint.base.graph.Event;
 import dev.dewpoint.base.io.ByteReader;
+import dev.dewpoint.core.state.Space;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -24,7 +25,7 @@ final class ClaimLedger {
     private static final char SEPARATOR = '\0';
 
     /** Per claim: its number in the order of arrival, and its events. */
-    private final LedgerEntries entries = new LedgerEntries();
+    private final LedgerEntries entries;
 
     private final RowWindows windows;
 
@@ -41,7 +42,8 @@ final class ClaimLedger {
     /** The claims to one key, and their offers by the delete that undoes them. */
     private record Rivals(Set<String> claims, Map<Event, TreeSet<Offer>> offers) {}
 
-    ClaimLedger(RowWindows windows) {
+    ClaimLedger(RowWindows windows, Space space) {
+        entries = new LedgerEntries(space);
         this.windows = windows;
     }
 

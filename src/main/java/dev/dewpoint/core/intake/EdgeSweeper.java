@@ -4,6 +4,7 @@ import dev.dewpoint.base.graph.Schema;
 import dev.dewpoint.base.math.Bits;
 import dev.dewpoint.core.exchange.Mail;
 import dev.dewpoint.core.exchange.Peers;
+import dev.dewpoint.core.exchange.Phase;
 import dev.dewpoint.core.state.Edges;
 import dev.dewpoint.core.state.GraphStore;
 import dev.dewpoint.core.state.NodeStore;
@@ -59,7 +60,7 @@ final class EdgeSweeper {
             }
         }
         unannounced.clear();
-        mail.deliver((sender, in) -> {
+        mail.deliver(Phase.SWEEP, (sender, in) -> {
             int relation = in.index();
             Schema.Relation ends = graph.schema().relations().get(relation);
             int src = graph.slot(ends.from(), in.text(), false);

@@ -6,8 +6,11 @@ import dev.dewpoint.base.graph.Schema;
 import dev.dewpoint.base.graph.Split;
 import dev.dewpoint.base.math.Bits;
 import dev.dewpoint.core.state.Edges;
+import dev.dewpoint.core.state.GraphChange;
 import dev.dewpoint.core.state.GraphStore;
+import dev.dewpoint.core.state.Mirrors;
 import dev.dewpoint.core.state.NodeStore;
+import dev.dewpoint.core.state.Space;
 import dev.dewpoint.core.store.Durable;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +30,8 @@ final class GraphWriter {
     private final List<Window> edgeWindows;
     private final Window heldOutWindow;
     private final EdgeSweeper sweeper;
+    private final Mirrors mirrors;
+    private final ImplicitNodes implicitNodes;
 
     GraphWriter(GraphStore graph, Clocks clocks) {
         this.graph = graph;
@@ -39,6 +44,12 @@ final class GraphWriter {
                         new Window(schema.relations().get(relation).ttlMillis(), clocks.ofRelation(relation)))
                 .toList();
         sweeper = new EdgeSweeper(graph, edgeWindows);
+        mirrors = new Mirrors(graph);
+        implicitNodes = new ImplicitNodes(graph, mirrors);
+    }
+
+    Mirrors mirrors() {
+        return mirrors;
     }
 
     GraphStore graph() {
@@ -72,11 +83,13 @@ final class GraphWriter {
     }
 
     /** All shards must call it. */
-    void finish() {
+    GraphChange finish() {
         if (nodeWindows.stream().anyMatch(Window::isOpen)) {
             sweeper.finish();
         }
         graph.settle();
+        implicitNodes.settle();
+        return graph.takeChange();
     }
 
     /** Format 1 kept what named an absent node for ever. */
@@ -97,7 +110,7 @@ final class GraphWriter {
 
     /** The writer of a copy of the graph that has no gaps between its slots. */
     GraphWriter compacted() {
-        GraphWriter copy = new GraphWriter(new GraphStore(schema, graph.peers()), clocks);
+        GraphWriter copy = new GraphWriter(new GraphStore(schema, graph.peers(), new Space(graph.space().room())), clocks);
         List<int[]> slots = copy.graph.copy(graph);
         int[] heldOutSlots = copy.graph.heldOut().copy(graph.heldOut());
         copy.heldOutWindow.copy(heldOutWindow, slot -> heldOutSlots[(int) slot]);
@@ -158,7 +171,7 @@ final class GraphWriter {
         Window window = nodeWindows.get(node.type());
         boolean exists = window.admits(event, table);
         int slot = graph.slot(node.type(), node.id(), exists);
-        if (slot < 0 || !(exists || graph.nodes(node.type()).present().get(slot))) {
+        if (slot < 0 || !(exists || graph.nodes(node.type()).isPresent(slot))) {
             return;
         }
         graph.nodes(node.type()).setFeatures(slot, exists ? node.features() : null);
@@ -190,7 +203,7 @@ final class GraphWriter {
             removeHeldOut(label.id());
         } else {
             int heldOut = graph.heldOut().set(label);
-            if (heldOutWindow.isOpen() && (slot < 0 || !nodes.present().get(slot))) {
+            if (heldOutWindow.isOpen() && (slot < 0 || !nodes.isPresent(slot))) {
                 heldOutWindow.await(heldOut, event);
             }
         }
@@ -198,14 +211,14 @@ final class GraphWriter {
 
     private void await(int type, int slot, @Nullable Event naming) {
         NodeStore nodes = graph.nodes(type);
-        if (nodeWindows.get(type).isOpen() && !nodes.present().get(slot) && !nodes.isMirror(slot)) {
+        if (nodeWindows.get(type).isOpen() && !nodes.isPresent(slot) && !nodes.isMirror(slot)) {
             nodeWindows.get(type).await(slot, naming);
         }
     }
 
     private void expire(int type, int slot) {
         NodeStore nodes = graph.nodes(type);
-        if (type == schema.target() && nodes.present().get(slot)) {
+        if (type == schema.target() && nodes.isPresent(slot)) {
             removeHeldOut(nodes.id(slot));
         }
         nodes.setFeatures(slot, null);

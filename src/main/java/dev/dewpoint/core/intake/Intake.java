@@ -8,7 +8,11 @@ import dev.dewpoint.config.Config;
 import dev.dewpoint.config.TableSpec;
 import dev.dewpoint.core.exchange.Mail;
 import dev.dewpoint.core.exchange.Peers;
+import dev.dewpoint.core.exchange.Phase;
+import dev.dewpoint.core.state.GraphChange;
 import dev.dewpoint.core.state.GraphStore;
+import dev.dewpoint.core.state.Mirrors;
+import dev.dewpoint.core.state.Space;
 import dev.dewpoint.core.store.Durable;
 import dev.dewpoint.snapshot.Figures;
 import dev.dewpoint.snapshot.Offsets;
@@ -27,12 +31,13 @@ import org.jspecify.annotations.Nullable;
  * {@link Ledgers}, and become nodes, edges and labels, which the {@link GraphWriter} applies. Every stage takes its steps
  * in the order of the input, however many shards and rounds there are, so the result depends on the records alone.
  */
-public final class Intake {
+public final class Intake implements AutoCloseable {
     /** Shards pass on what their ledgers gave after this many records, which bounds what waits in between. */
     private static final int RECORDS_PER_EXCHANGE = 1 << 17;
 
     private final Peers peers;
     private final List<String> tableNames;
+    private final Space ledgerSpace;
     private final Ledgers ledgers;
     private final Clocks clocks;
     private final Arbiter arbiter = new Arbiter();
@@ -59,7 +64,8 @@ public final class Intake {
         this.rejections = rejections;
         peers = graph.peers();
         tableNames = config.tables().stream().map(TableSpec::name).toList();
-        ledgers = new Ledgers(config);
+        ledgerSpace = new Space(graph.space().room());
+        ledgers = new Ledgers(config, ledgerSpace);
         clocks = new Clocks(config);
         writer = new GraphWriter(graph, clocks);
         staged = peers.count() > 1 && !tableNames.isEmpty();
@@ -76,14 +82,22 @@ public final class Intake {
         }
     }
 
-    /** Ends the round's input. All shards must call it. */
-    public void finish() {
+    public GraphStore graph() {
+        return writer.graph();
+    }
+
+    public Mirrors mirrors() {
+        return writer.mirrors();
+    }
+
+    /** Ends the round's input, and says what it changed. All shards must call it. */
+    public GraphChange finish() {
         // Format 1 let time pass only at the end of a round.
         timesOfFormat1.sort(null);
         timesOfFormat1.forEach(millis -> clocks.tickAll(millis, clock -> advance(clock, Long.MAX_VALUE - 1)));
         timesOfFormat1.clear();
         exchange();
-        writer.finish();
+        return writer.finish();
     }
 
     /** The table that a change to rows belongs to. */
@@ -122,9 +136,17 @@ public final class Intake {
     }
 
     /** Goes on with a copy of the graph that has no gaps between its slots. */
-    public GraphStore compact() {
+    public void compact() {
+        GraphStore old = graph();
         writer = writer.compacted();
-        return writer.graph();
+        old.space().close();
+    }
+
+    /** Gives back the room of the graph and of the ledgers. */
+    @Override
+    public void close() {
+        graph().space().close();
+        ledgerSpace.close();
     }
 
     void apply(Run run, Batch batch) {
@@ -201,7 +223,7 @@ public final class Intake {
         for (int stage = 0; staged && stage <= Ledgers.STAGES; stage++) {
             List<Step> steps = waiting.get(stage);
             if (stage > 0) {
-                outgoing.set(stage, new Mail(peers)).deliver((sender, in) -> steps.add(Step.Change.read(in)));
+                outgoing.set(stage, new Mail(peers)).deliver(Phase.TUPLES, (sender, in) -> steps.add(Step.Change.read(in)));
                 steps.sort(Comparator.comparingLong(Step::order));
             }
             for (Step step : steps) {

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.dewpoint.base.graph.Event;
 import dev.dewpoint.base.io.ByteReader;
 import dev.dewpoint.base.io.ByteWriter;
+import dev.dewpoint.core.state.Blobs;
 import dev.dewpoint.core.state.Deadlines;
 import dev.dewpoint.core.state.Ids;
 import dev.dewpoint.core.state.Slots;
+import dev.dewpoint.core.state.Space;
 import dev.dewpoint.core.store.Durable;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -20,19 +20,19 @@ import org.jspecify.annotations.Nullable;
 
 /** What a ledger stores: bytes under keys that are not empty, until a deadline or a truncate. */
 final class LedgerEntries extends Durable {
-    private final Ids keys = new Ids();
+    private final Ids keys;
     private final Slots free = new Slots();
     private final Deadlines deadlines = new Deadlines();
     private final ByteWriter buffer = new ByteWriter();
 
     /** Each starts with its origin. Slot 0 has that of the latest truncate, and then the watermark if there is one. */
-    private final List<byte @Nullable []> entries = new ArrayList<>();
-
-    private long bytes;
+    private final Blobs entries;
     private Event.Origin truncated = Event.Origin.UNKNOWN;
     private long watermark = Long.MIN_VALUE;
 
-    LedgerEntries() {
+    LedgerEntries(Space space) {
+        keys = new Ids(space);
+        entries = new Blobs(space, true);
         saveHeader();
     }
 
@@ -101,7 +101,7 @@ final class LedgerEntries extends Durable {
     }
 
     private IntStream slots() {
-        return IntStream.range(1, entries.size()).filter(slot -> entries.get(slot) != null);
+        return IntStream.range(1, entries.slots()).filter(entries::has);
     }
 
     private String keyAt(int slot) {
@@ -109,7 +109,7 @@ final class LedgerEntries extends Durable {
     }
 
     private ByteReader readerAt(int slot) {
-        return new ByteReader(requireNonNull(entries.get(slot)));
+        return new ByteReader(entries.get(slot));
     }
 
     private void saveHeader() {
@@ -117,11 +117,7 @@ final class LedgerEntries extends Durable {
     }
 
     private void set(int slot, String key, byte @Nullable [] entry) {
-        while (entries.size() <= slot) {
-            entries.add(null);
-        }
-        byte[] old = entries.set(slot, entry);
-        bytes += (entry == null ? 0 : entry.length) - (old == null ? 0 : old.length);
+        entries.set(slot, entry);
         keys.remove(slot);
         if (!key.isEmpty()) {
             keys.put(slot, key);
@@ -132,17 +128,17 @@ final class LedgerEntries extends Durable {
 
     @Override
     protected int keyCount() {
-        return entries.size();
+        return entries.slots();
     }
 
     @Override
     protected long liveBytes() {
-        return bytes + 16L * entries.size();
+        return entries.bytes() + 12L * entries.slots();
     }
 
     @Override
     protected void writeEntry(int slot, ByteWriter out) {
-        byte[] entry = entries.get(slot);
+        byte[] entry = entries.has(slot) ? entries.get(slot) : null;
         out.text(Objects.requireNonNullElse(keys.at(slot), "")).flag(entry != null);
         if (entry != null) {
             out.bytes(entry);

@@ -6,6 +6,7 @@ import dev.dewpoint.base.graph.Event;
 import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.TableSpec;
+import dev.dewpoint.core.state.Space;
 import dev.dewpoint.core.store.Durable;
 import java.util.List;
 import java.util.Map;
@@ -56,13 +57,13 @@ final class Ledgers {
         }
     }
 
-    Ledgers(Config config) {
+    Ledgers(Config config, Space space) {
         for (TableSpec table : config.tables()) {
             RowWindows windows = new RowWindows(table, config.schema());
             byTable.put(
                     table.name(),
                     new OfTable(
-                            new TopicLedger(table, config, windows), new RowLedger(windows), new ClaimLedger(windows)));
+                            new TopicLedger(table, config, windows, space), new RowLedger(windows, space), new ClaimLedger(windows, space)));
         }
     }
 

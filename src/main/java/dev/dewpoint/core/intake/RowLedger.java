@@ -2,6 +2,7 @@ package dev.dewpoint.core.intake;
 
 import dev.dewpoint.base.graph.Event;
 import dev.dewpoint.base.io.ByteReader;
+import dev.dewpoint.core.state.Space;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -15,11 +16,12 @@ import java.util.function.Predicate;
  */
 final class RowLedger {
     /** Each has the deletes that undo its row. */
-    private final LedgerEntries entries = new LedgerEntries();
+    private final LedgerEntries entries;
 
     private final RowWindows windows;
 
-    RowLedger(RowWindows windows) {
+    RowLedger(RowWindows windows, Space space) {
+        entries = new LedgerEntries(space);
         this.windows = windows;
     }
 

@@ -7,6 +7,7 @@ import dev.dewpoint.base.graph.RowValues;
 import dev.dewpoint.base.io.ByteReader;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.TableSpec;
+import dev.dewpoint.core.state.Space;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TopicLedger {
     /** Per identity: a {@link Holder}, the large columns, and the values. */
-    private final LedgerEntries entries = new LedgerEntries();
+    private final LedgerEntries entries;
 
     private final TableSpec table;
     private final RowAssembler assembler;
@@ -31,7 +32,8 @@ final class TopicLedger {
         }
     }
 
-    TopicLedger(TableSpec table, Config config, RowWindows windows) {
+    TopicLedger(TableSpec table, Config config, RowWindows windows, Space space) {
+        entries = new LedgerEntries(space);
         this.table = table;
         this.windows = windows;
         assembler = new RowAssembler(table, config);

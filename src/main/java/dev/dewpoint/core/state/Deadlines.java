@@ -7,8 +7,8 @@ import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
 
 /** When each of some things expires. An edge is known by its pair and tag, and any other by its slot and 0. */
-final class Deadlines extends PairMap {
-    static final long NEVER = Long.MAX_VALUE;
+public final class Deadlines extends PairMap {
+    public static final long NEVER = Long.MAX_VALUE;
 
     private long[] millis = {};
 
@@ -17,9 +17,9 @@ final class Deadlines extends PairMap {
 
     private int[] positions = {};
 
-    record Key(long pair, long tag) {}
+    public record Key(long pair, long tag) {}
 
-    void set(long pair, long tag, long deadline) {
+    public void set(long pair, long tag, long deadline) {
         int place = find(pair, tag);
         if (deadline == NEVER) {
             if (place >= 0) {
@@ -35,7 +35,7 @@ final class Deadlines extends PairMap {
     }
 
     /** Gives, and forgets, those whose time has come. */
-    void expire(long watermark, Consumer<Key> sink) {
+    public void expire(long watermark, Consumer<Key> sink) {
         while (size() > 0 && millis[heap[0]] <= watermark) {
             Key due = new Key(pairAt(heap[0]), tagAt(heap[0]));
             remove(heap[0]);
@@ -44,7 +44,7 @@ final class Deadlines extends PairMap {
     }
 
     /** Takes the deadlines of {@code other}, but for those whose pair {@code renumbering} makes negative. */
-    void copy(Deadlines other, LongUnaryOperator renumbering) {
+    public void copy(Deadlines other, LongUnaryOperator renumbering) {
         for (int place = 0; place < other.size(); place++) {
             long pair = renumbering.applyAsLong(other.pairAt(place));
             set(pair, other.tagAt(place), pair < 0 ? NEVER : other.millis[place]);

@@ -7,72 +7,114 @@ import dev.dewpoint.base.math.Bits;
 import dev.dewpoint.base.math.Parallel;
 import dev.dewpoint.core.exchange.Peers;
 import dev.dewpoint.core.store.Durable;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** One shard's part of the node, edge and label tables, and what changed in them during the current round. */
-public final class GraphStore {
+/** Keeps one shard's {@link Graph}, and an account of what has changed in it since the last round. */
+public final class GraphStore implements Graph {
     private static final int MAX_WAITING_EDGES = 1 << 21;
 
     /** Fewer are merged sooner than a second thread would start. */
     private static final int PARALLEL_EDGES = 1 << 10;
 
+    /** Beyond this share of the edges, the steps start over, so a list of the changes would only take room. */
+    private static final double LISTED_SHARE = 0.25;
+
+    private static final int ALWAYS_LISTED = 1 << 12;
+
     private final Schema schema;
     private final Peers peers;
-
+    private final Space space;
     private final List<NodeStore> nodes;
     private final List<Edges> edges;
     private final List<Schema.Direction> directions;
-
-    /** Per type: nodes that gained or lost an edge in this round. */
-    private final List<BitSet> rewired;
+    private final HeldOutLabels heldOut;
 
     /** Per type: slots that may have fallen out of use since the last release. */
     private final List<BitSet> loosened;
 
-    private final HeldOutLabels heldOut = new HeldOutLabels();
     private int waitingEdges;
     private long peakWeight;
-    private boolean loaded;
+
+    // The account of the round.
+    private List<BitSet> rewired;
+    private @Nullable List<List<PairChanges>> listedEdges;
+    private long edgeChanges;
+    private boolean restored;
 
     public interface SlotConsumer {
         void accept(int type, int slot);
     }
 
-    public GraphStore(Schema schema, Peers peers) {
+    public GraphStore(Schema schema, Peers peers, Space space) {
         this.schema = schema;
         this.peers = peers;
-        nodes = schema.types().stream()
-                .map(type -> new NodeStore(type, schema.classes().size(), peers))
+        this.space = space;
+        nodes = IntStream.range(0, schema.types().size())
+                .mapToObj(type -> new NodeStore(
+                        schema.type(type), type == schema.target() ? schema.classes().size() : 0, peers, space))
                 .toList();
-        edges = Stream.generate(Edges::new).limit(schema.relations().size()).toList();
+        edges = Stream.generate(() -> new Edges(space)).limit(schema.relations().size()).toList();
+        heldOut = new HeldOutLabels(space);
         directions = schema.directions();
-        rewired = perType(type -> new BitSet());
         loosened = perType(type -> new BitSet());
+        rewired = perType(type -> new BitSet());
+        listedEdges = emptyLists();
     }
 
+    @Override
     public Schema schema() {
         return schema;
     }
 
+    @Override
     public Peers peers() {
         return peers;
     }
 
-    public int typeCount() {
-        return nodes.size();
+    @Override
+    public Space space() {
+        return space;
     }
 
-    public <T> List<T> perType(IntFunction<T> factory) {
-        return IntStream.range(0, typeCount()).mapToObj(factory).toList();
-    }
-
+    @Override
     public NodeStore nodes(int type) {
         return nodes.get(type);
+    }
+
+    @Override
+    public List<Schema.Direction> directions() {
+        return directions;
+    }
+
+    @Override
+    public Adjacency sources(Schema.Direction direction) {
+        Edges ofRelation = edges(direction.relation());
+        return direction.reversed() ? ofRelation.dstsBySource : ofRelation.sourcesByDst;
+    }
+
+    @Override
+    public Adjacency destinations(Schema.Direction direction) {
+        Edges ofRelation = edges(direction.relation());
+        return direction.reversed() ? ofRelation.sourcesByDst : ofRelation.dstsBySource;
+    }
+
+    @Override
+    public long degree(int type, int slot) {
+        long degree = 0;
+        for (Schema.Direction direction : directions) {
+            degree += direction.to() == type ? sources(direction).size(slot) : 0;
+        }
+        return degree;
+    }
+
+    public Edges edges(int relation) {
+        return edges.get(relation);
     }
 
     public HeldOutLabels heldOut() {
@@ -96,89 +138,97 @@ public final class GraphStore {
         return peakWeight;
     }
 
-    public Edges edges(int relation) {
-        return edges.get(relation);
-    }
-
-    /** Every relation, both ways. */
-    public List<Schema.Direction> directions() {
-        return directions;
-    }
-
-    /** Per node at which {@code direction} ends, the nodes that it comes from. */
-    public SortedLists sources(Schema.Direction direction) {
-        Edges table = edges(direction.relation());
-        return direction.reversed() ? table.dstsBySource : table.sourcesByDst;
-    }
-
-    /** Per node at which {@code direction} starts, the nodes that it leads to. */
-    public SortedLists destinations(Schema.Direction direction) {
-        Edges table = edges(direction.relation());
-        return direction.reversed() ? table.sourcesByDst : table.dstsBySource;
-    }
-
-    public long degree(int type, int slot) {
-        long degree = 0;
-        for (Schema.Direction direction : directions) {
-            degree += direction.to() == type ? sources(direction).size(slot) : 0;
+    /** Without {@code create}, it is -1 for an unknown id. */
+    public int slot(int type, String id, boolean create) {
+        if (create) {
+            return nodes(type).intern(id);
         }
-        return degree;
+        int slot = nodes(type).find(id);
+        if (slot >= 0) {
+            loosen(type, slot);
+        }
+        return slot;
     }
 
-    public long edgeCount() {
-        return edges.stream().mapToLong(Edges::count).sum();
+    /** Notes that the slot may have fallen out of use. */
+    public void loosen(int type, int slot) {
+        loosened.get(type).set(slot);
     }
 
-    /** How many edges came or went in this round. */
-    public long edgeChanges() {
-        return edges.stream()
-                .flatMap(table -> table.changes().stream())
-                .mapToLong(PairChanges::size)
-                .sum();
+    /** {@code tag} is 0 for an edge without an id. The lists have it after the next {@link #settle}. */
+    public void setEdge(int relation, long pair, long tag, boolean exists) {
+        edges(relation).set(pair, tag, exists);
+        if (++waitingEdges >= MAX_WAITING_EDGES / peers.count()) {
+            settle();
+        }
     }
 
-    /** Whether this is the first round after a load or a restore, whose edges are not among the changes. */
-    public boolean isLoaded() {
-        return loaded;
-    }
-
-    /** The nodes that gained or lost an edge in this round. Not to be changed. */
-    public BitSet rewired(int type) {
-        return rewired.get(type);
-    }
-
-    /** Finishes applying the events so far. */
-    void settle() {
+    public void settle() {
         List<List<PairChanges>> made = waitingEdges < PARALLEL_EDGES
                 ? edges.stream().map(Edges::flush).toList()
                 : Parallel.map(edges.size(), relation -> edges(relation).flush());
         waitingEdges = 0;
         for (int relation = 0; relation < edges.size(); relation++) {
-            BitSet sources = rewired(schema.relations().get(relation).from());
-            BitSet destinations = rewired(schema.relations().get(relation).to());
             for (PairChanges changes : made.get(relation)) {
-                for (int at = 0; at < changes.size(); at++) {
-                    destinations.set(changes.row(at));
-                    sources.set(changes.column(at));
-                }
+                note(relation, changes);
             }
+        }
+        if (edgeChanges > Math.max(ALWAYS_LISTED, LISTED_SHARE * edgeCount())) {
+            listedEdges = null;
         }
         peakWeight = Math.max(
                 peakWeight,
-                edgeCount()
-                        + heldOut.count()
-                        + nodes.stream().mapToLong(NodeStore::size).sum());
+                edgeCount() + heldOut.count() + nodes.stream().mapToLong(NodeStore::size).sum());
+    }
+
+    /** The round so far, for those who finish it. The next {@link #takeChange} has all of this too. */
+    public GraphChange changeSoFar() {
+        return new GraphChange(
+                perType(type -> new SlotSet((BitSet) nodes(type).updated().clone())),
+                perType(type -> new SlotSet((BitSet) rewired.get(type).clone())),
+                null,
+                edgeChanges,
+                restored);
+    }
+
+    /** Closes the account of the round, and opens the next. */
+    public GraphChange takeChange() {
+        GraphChange change = new GraphChange(
+                perType(type -> nodes(type).takeUpdated()),
+                rewired.stream().map(SlotSet::new).toList(),
+                listedEdges,
+                edgeChanges,
+                restored);
+        rewired = perType(type -> new BitSet());
+        listedEdges = emptyLists();
+        edgeChanges = 0;
+        restored = false;
+        return change;
+    }
+
+    /** Frees the slots that nothing names any more, telling {@code forget} first. */
+    public void releaseUnused(SlotConsumer forget) {
+        for (int type = 0; type < typeCount(); type++) {
+            for (int slot : Bits.drain(loosened.get(type))) {
+                if (nodes(type).isInUse(slot) && isUnused(type, slot)) {
+                    forget.accept(type, slot);
+                    nodes(type).release(slot);
+                }
+            }
+        }
     }
 
     /** Fills an empty graph that has no peers, and will take no events, from a file. */
     public void load(WholeGraph graph) {
-        Parallel.each(edges.size(), index -> {
-            Schema.Relation relation = schema.relations().get(index);
-            edges(index)
-                    .load(
-                            graph.edges().get(index),
-                            graph.features().get(relation.from()).count(),
-                            graph.features().get(relation.to()).count());
+        Parallel.each(directions.size(), index -> {
+            Schema.Direction direction = directions.get(index);
+            WholeGraph.Edges pairs = graph.edges().get(direction.relation());
+            int count = graph.features().get(direction.to()).count();
+            if (direction.reversed()) {
+                edges(direction.relation()).dstsBySource.scatter(pairs.src(), pairs.dst(), count);
+            } else {
+                edges(direction.relation()).sourcesByDst.scatter(pairs.dst(), pairs.src(), count);
+            }
         });
         for (int type = 0; type < typeCount(); type++) {
             BitSet existing = new BitSet();
@@ -193,11 +243,11 @@ public final class GraphStore {
                 nodes(schema.target()).setLabel(slot, graph.classes()[slot]);
             }
         }
-        loaded = true;
+        markRestored();
     }
 
     /** Fills an empty graph with the nodes and edges of {@code other}. Returns, per type, each slot's new one or -1. */
-    List<int[]> copy(GraphStore other) {
+    public List<int[]> copy(GraphStore other) {
         List<int[]> slots = perType(type -> IntStream.range(0, other.nodes(type).size())
                 .map(slot -> other.isUnused(type, slot) ? -1 : nodes(type).copy(other.nodes(type), slot))
                 .toArray());
@@ -219,77 +269,58 @@ public final class GraphStore {
         return slots;
     }
 
-    public void addDurables(Map<String, Durable> tables) {
-        tables.put("held-out-labels", heldOut);
-        nodes.forEach(table -> tables.put("nodes/" + table.type().name(), table));
+    public void addDurables(Map<String, Durable> durables) {
+        durables.put("held-out-labels", heldOut);
+        nodes.forEach(ofType -> durables.put("nodes/" + ofType.type().name(), ofType));
         for (int relation = 0; relation < edges.size(); relation++) {
             String name = schema.relations().get(relation).name();
-            tables.put("edges/" + name, edges(relation).sourcesByDst);
-            tables.put("edge-ids/" + name, edges(relation).named);
+            durables.put("edges/" + name, edges(relation).sourcesByDst);
+            durables.put("edge-ids/" + name, edges(relation).named);
         }
     }
 
-    /** Derives the rest once the tables have been read. With {@code asNew}, the next round sees every node as updated. */
+    /** Derives the rest once all has been read. With {@code asNew}, the next round sees every node as updated. */
     public void restored(boolean asNew) {
         Parallel.each(edges.size(), relation -> {
             int sources = nodes(schema.relations().get(relation).from()).size();
             edges(relation).dstsBySource.transpose(edges(relation).sourcesByDst, sources);
         });
-        nodes.forEach(table -> table.updated().and(asNew ? table.present() : new BitSet()));
-        loaded = true;
+        nodes.forEach(ofType -> ofType.updated().and(asNew ? ofType.present() : new BitSet()));
+        markRestored();
     }
 
-    public void endRound() {
-        for (int type = 0; type < typeCount(); type++) {
-            // A round that only adds has many of these, and none to check.
-            rewired(type).andNot(nodes(type).present());
-            loosened.get(type).or(rewired(type));
-            rewired(type).clear();
-            nodes(type).updated().clear();
-        }
-        edges.forEach(table -> table.changes().clear());
-        loaded = false;
+    long edgeCount() {
+        return edges.stream().mapToLong(Edges::count).sum();
     }
 
-    /** Frees the slots that no table names any more, telling {@code forget} first. */
-    void releaseUnused(SlotConsumer forget) {
-        for (int type = 0; type < typeCount(); type++) {
-            NodeStore table = nodes(type);
-            for (int slot : Bits.drain(loosened.get(type))) {
-                if (isUnused(type, slot)) {
-                    forget.accept(type, slot);
-                    table.release(slot);
-                }
+    private void markRestored() {
+        restored = true;
+        listedEdges = null;
+    }
+
+    private void note(int relation, PairChanges changes) {
+        Schema.Relation ends = schema.relations().get(relation);
+        BitSet sources = rewired.get(ends.from());
+        BitSet destinations = rewired.get(ends.to());
+        for (int at = 0; at < changes.size(); at++) {
+            destinations.set(changes.first(at));
+            sources.set(changes.second(at));
+            if (!changes.isIncrement(at)) {
+                loosen(ends.to(), changes.first(at));
+                loosen(ends.from(), changes.second(at));
             }
         }
-    }
-
-    /** {@code tag} is 0 for an edge without an id. */
-    void setEdge(int relation, long pair, long tag, boolean exists) {
-        edges(relation).set(pair, tag, exists);
-        if (++waitingEdges >= MAX_WAITING_EDGES) {
-            settle();
+        edgeChanges += changes.size();
+        if (listedEdges != null && changes.size() > 0) {
+            listedEdges.get(relation).add(changes);
         }
-    }
-
-    /** Notes that the slot may have fallen out of use. */
-    void loosen(int type, int slot) {
-        loosened.get(type).set(slot);
-    }
-
-    /** Without {@code create}, it is -1 for an unknown id. */
-    int slot(int type, String id, boolean create) {
-        if (create) {
-            return nodes(type).intern(id);
-        }
-        int slot = nodes(type).find(id);
-        if (slot >= 0) {
-            loosen(type, slot);
-        }
-        return slot;
     }
 
     private boolean isUnused(int type, int slot) {
-        return !nodes(type).present().get(slot) && nodes(type).label(slot) == null && degree(type, slot) == 0;
+        return !nodes(type).isPresent(slot) && !nodes(type).trains(slot) && degree(type, slot) == 0;
+    }
+
+    private List<List<PairChanges>> emptyLists() {
+        return Stream.<List<PairChanges>>generate(ArrayList::new).limit(schema.relations().size()).toList();
     }
 }

@@ -6,103 +6,102 @@ import dev.dewpoint.base.graph.Event;
 import dev.dewpoint.base.graph.Split;
 import dev.dewpoint.base.io.ByteReader;
 import dev.dewpoint.base.io.ByteWriter;
-import dev.dewpoint.core.intake.EventCodec;
 import dev.dewpoint.core.store.Durable;
-import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The validation and test labels of the nodes that a shard owns. They are kept apart, so that they can change no snapshot. */
 public final class HeldOutLabels extends Durable {
-    private final Ids ids = new Ids();
-    private final Slots free = new Slots();
-    private final IntArrayList splits = new IntArrayList();
-    private final List<int @Nullable []> classes = new ArrayList<>();
-    private final Int2ObjectOpenHashMap<int[]> singleClasses = new Int2ObjectOpenHashMap<>();
+    private static final Split[] SPLITS = Split.values();
+
+    private final Ids ids;
+    private final Slots slots = new Slots();
+
+    /** Per slot: the split, and then the classes. */
+    private final Lists labels;
+
     private int count;
+
+    HeldOutLabels(Space space) {
+        ids = new Ids(space);
+        labels = new Lists(space, false);
+    }
 
     public Event.@Nullable Label of(String id) {
         int slot = find(id);
         return slot < 0 ? null : at(slot);
     }
 
-    int count() {
-        return count;
-    }
-
     /** The slot of the node's label, or -1. */
-    int find(String id) {
+    public int find(String id) {
         return count == 0 ? -1 : ids.find(id);
     }
 
     /** Returns its slot. */
-    int set(Event.Label label) {
+    public int set(Event.Label label) {
         int known = find(label.id());
-        int slot = known < 0 ? free.first() : known;
+        int slot = known < 0 ? slots.first() : known;
         put(slot, label);
         return slot;
     }
 
-    void remove(int slot) {
+    public void remove(int slot) {
         put(slot, null);
     }
 
     /** Takes the labels of {@code other}, and returns the slot here for each slot there, or -1. */
-    int[] copy(HeldOutLabels other) {
+    public int[] copy(HeldOutLabels other) {
         return IntStream.range(0, other.keyCount())
-                .map(slot -> other.classes.get(slot) == null ? -1 : set(other.at(slot)))
+                .map(slot -> other.labels.size(slot) == 0 ? -1 : set(other.at(slot)))
                 .toArray();
     }
 
+    int count() {
+        return count;
+    }
+
     private Event.Label at(int slot) {
+        int[] stored = labels.get(slot);
         return new Event.Label(
-                requireNonNull(ids.at(slot)),
-                requireNonNull(classes.get(slot)),
-                Split.values()[splits.getInt(slot)],
-                false);
+                requireNonNull(ids.at(slot)), Arrays.copyOfRange(stored, 1, stored.length), SPLITS[stored[0]], false);
     }
 
     private void put(int slot, Event.@Nullable Label label) {
-        while (classes.size() <= slot) {
-            classes.add(null);
-            splits.add(0);
-        }
-        count += (label == null ? 0 : 1) - (classes.get(slot) == null ? 0 : 1);
+        count += (label == null ? 0 : 1) - (labels.size(slot) == 0 ? 0 : 1);
         ids.remove(slot);
-        classes.set(slot, null);
+        int[] stored = new int[label == null ? 0 : 1 + label.classes().length];
         if (label != null) {
-            int[] own = label.classes();
             ids.put(slot, label.id());
-            classes.set(slot, own.length == 1 ? singleClasses.computeIfAbsent(own[0], unused -> own) : own);
-            splits.set(slot, label.split().ordinal());
+            stored[0] = label.split().ordinal();
+            System.arraycopy(label.classes(), 0, stored, 1, label.classes().length);
         }
-        free.set(slot, label != null);
+        labels.set(slot, stored, stored.length);
+        slots.set(slot, label != null);
         changed(slot);
     }
 
     @Override
     protected int keyCount() {
-        return classes.size();
+        return labels.slots();
     }
 
     @Override
     protected long liveBytes() {
-        return 20L * classes.size();
+        return 20L * labels.slots();
     }
 
     @Override
     protected void writeEntry(int slot, ByteWriter out) {
-        out.flag(classes.get(slot) != null);
-        if (classes.get(slot) != null) {
-            EventCodec.write(at(slot), out);
+        out.flag(labels.size(slot) > 0);
+        if (labels.size(slot) > 0) {
+            Event.Label label = at(slot);
+            out.text(label.id()).indices(label.classes()).unsigned(label.split().ordinal());
         }
     }
 
     @Override
     protected void readEntry(int slot, ByteReader in) {
-        put(slot, in.flag() ? (Event.Label) EventCodec.read(in) : null);
+        put(slot, in.flag() ? new Event.Label(in.text(), in.indices(), SPLITS[in.index()], false) : null);
     }
 }

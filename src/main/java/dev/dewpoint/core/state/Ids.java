@@ -1,78 +1,162 @@
 package dev.dewpoint.core.state;
 
-import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
-import it.unimi.dsi.fastutil.longs.LongArrays;
-import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import it.unimi.dsi.fastutil.HashCommon;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Gives the ids of one node type dense slots. A short ASCII id is kept inside a long, which saves an object each. */
-final class Ids {
+/** Finds the slot of an id, and the id of a slot. A short ASCII id is its own key, and any other has a hash and a text. */
+public final class Ids {
     private static final int SHORT_CHARS = 9;
+    private static final int BUCKET_PAGE_BITS = 16;
 
-    private final Long2IntOpenHashMap shortSlots = new Long2IntOpenHashMap();
-    private final Object2IntOpenHashMap<String> longSlots = new Object2IntOpenHashMap<>();
-    private long[] shortIds = {};
-    private @Nullable String[] longIds = {};
+    /** A bucket is the two halves of a key, and its slot plus 1. */
+    private static final int BUCKET = 3;
 
-    Ids() {
-        shortSlots.defaultReturnValue(-1);
-        longSlots.defaultReturnValue(-1);
+    private final Space space;
+    private final Pages keys;
+
+    private final Blobs texts;
+
+    private Pages buckets;
+    private int capacity = 8;
+    private int count;
+
+    
+
+    public Ids(Space space) {
+        this.space = space;
+        keys = Pages.bySlot(space, 2);
+        texts = new Blobs(space, false);
+        buckets = new Pages(space, BUCKET_PAGE_BITS, false);
     }
 
     /** The slot of {@code id}, or -1. */
-    int find(String id) {
-        long packed = pack(id);
-        return packed != 0 ? shortSlots.get(packed) : longSlots.getInt(id);
+    public int find(String id) {
+        return slotIn(probe(keyOf(id), id));
     }
 
-    @Nullable
-    String at(int slot) {
-        if (slot < shortIds.length && shortIds[slot] != 0) {
-            return unpack(shortIds[slot]);
+    public @Nullable String at(int slot) {
+        long key = longAt(keys, 2L * slot);
+        if (key >= 0) {
+            return key == 0 ? null : unpack(key);
         }
-        return slot < longIds.length ? longIds[slot] : null;
+        return new String(texts.get(slot), UTF_8);
     }
 
-    void put(int slot, String id) {
-        long packed = pack(id);
-        if (packed != 0) {
-            shortIds = LongArrays.grow(shortIds, slot + 1);
-            shortIds[slot] = packed;
-            shortSlots.put(packed, slot);
-        } else {
-            longIds = slot < longIds.length ? longIds : Arrays.copyOf(longIds, slot + slot / 2 + 1);
-            longIds[slot] = id;
-            longSlots.put(id, slot);
+    /** For an empty slot. */
+    public void put(int slot, String id) {
+        long key = keyOf(id);
+        if (5L * count >= 4L * capacity - 5) {
+            rehash(capacity + capacity / 2);
+        }
+        int bucket = probe(key, id);
+        count += slotIn(bucket) < 0 ? 1 : 0;
+        fill(buckets, bucket, key, slot);
+        setLong(keys, 2L * slot, key);
+        if (key < 0) {
+            texts.set(slot, id.getBytes(UTF_8));
         }
     }
 
     /** Empties a slot. While a journal is read, its id may already have moved on to another. */
-    void remove(int slot) {
-        if (slot < shortIds.length && shortIds[slot] != 0) {
-            shortSlots.remove(shortIds[slot], slot);
-            shortIds[slot] = 0;
-        } else if (slot < longIds.length && longIds[slot] != null) {
-            longSlots.remove(longIds[slot], slot);
-            longIds[slot] = null;
+    public void remove(int slot) {
+        long key = longAt(keys, 2L * slot);
+        if (key == 0) {
+            return;
+        }
+        int gap = home(key);
+        while (slotIn(gap) >= 0 && slotIn(gap) != slot) {
+            gap = next(gap);
+        }
+        if (slotIn(gap) == slot) {
+            for (int at = next(gap); slotIn(at) >= 0; at = next(at)) {
+                long moving = longAt(buckets, (long) BUCKET * at);
+                if (Math.floorMod(at - home(moving), capacity) >= Math.floorMod(at - gap, capacity)) {
+                    fill(buckets, gap, moving, slotIn(at));
+                    gap = at;
+                }
+            }
+            fill(buckets, gap, 0, -1);
+            count--;
+        }
+        setLong(keys, 2L * slot, 0);
+        texts.set(slot, null);
+        if (count < capacity / 8) {
+            rehash(capacity / 2 + 8);
         }
     }
 
-    /** Seven bits a character, or 0 for an id that does not fit. */
-    private static long pack(String id) {
-        if (id.length() > SHORT_CHARS) {
-            return 0;
+    /** The bucket that has the id, or would have it. */
+    private int probe(long key, String id) {
+        for (int at = home(key); ; at = next(at)) {
+            long found = longAt(buckets, (long) BUCKET * at);
+            if (found == 0 || (found == key && (key > 0 || Arrays.equals(texts.get(slotIn(at)), id.getBytes(UTF_8))))) {
+                return at;
+            }
         }
+    }
+
+    private void rehash(int wanted) {
+        Pages old = buckets;
+        int oldCapacity = capacity;
+        buckets = new Pages(space, BUCKET_PAGE_BITS, false);
+        capacity = wanted;
+        for (long from = 0; from < (long) BUCKET * oldCapacity; from += BUCKET) {
+            long key = longAt(old, from);
+            if (key != 0) {
+                int at = home(key);
+                while (slotIn(at) >= 0) {
+                    at = next(at);
+                }
+                fill(buckets, at, key, old.get(from + 2) - 1);
+            }
+        }
+        old.clear();
+    }
+
+    private int slotIn(int bucket) {
+        return buckets.get((long) BUCKET * bucket + 2) - 1;
+    }
+
+    private int home(long key) {
+        return (int) ((HashCommon.murmurHash3(key) >>> 32) * capacity >>> 32);
+    }
+
+    private int next(int bucket) {
+        return bucket + 1 == capacity ? 0 : bucket + 1;
+    }
+
+    private static void fill(Pages buckets, int bucket, long key, int slot) {
+        setLong(buckets, (long) BUCKET * bucket, key);
+        buckets.set((long) BUCKET * bucket + 2, slot + 1);
+    }
+
+    private static long longAt(Pages pages, long at) {
+        return (long) pages.get(at) << 32 | Integer.toUnsignedLong(pages.get(at + 1));
+    }
+
+    private static void setLong(Pages pages, long at, long value) {
+        pages.set(at, (int) (value >> 32));
+        pages.set(at + 1, (int) value);
+    }
+
+    /** Seven bits a character where that fits, and otherwise a negative hash. Never 0. */
+    private static long keyOf(String id) {
         long packed = 0;
+        long hash = 0;
+        boolean fits = !id.isEmpty() && id.length() <= SHORT_CHARS;
         for (int at = 0; at < id.length(); at++) {
             char next = id.charAt(at);
-            if (next == 0 || next > 127) {
-                return 0;
-            }
+            fits &= next != 0 && next <= 127;
             packed = packed << 7 | next;
+            hash = Long.rotateLeft((hash ^ next) * 0x9E3779B97F4A7C15L, 29);
         }
-        return packed;
+        return fits ? packed : hash | Long.MIN_VALUE;
     }
+
+    
 
     private static String unpack(long packed) {
         char[] chars = new char[SHORT_CHARS];

@@ -5,23 +5,45 @@ import dev.dewpoint.base.io.ByteWriter;
 import dev.dewpoint.base.math.Bits;
 import dev.dewpoint.core.exchange.Mail;
 import dev.dewpoint.core.exchange.Peers;
-import it.unimi.dsi.fastutil.longs.LongArrays;
+import dev.dewpoint.core.exchange.Phase;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** Keeps other shards' mirrors of this shard's nodes current: a change is sent once per shard, not once per edge. */
+/**
+ * Keeps other shards' mirrors of this shard's nodes current: a change is sent once per shard, not once per edge. A mirror
+ * has an id, whether its node exists, the lower sketches and a row.
+ */
 public final class Mirrors {
+    /** Bounds what is on its way at once, when a round changes every node. */
+    private static final int VALUES_PER_EXCHANGE = 1 << 17;
+
     private final GraphStore graph;
     private final Peers peers;
 
     /** Per type: the mirrors here that their owners know of. */
     private final List<BitSet> subscribed;
 
-    /** Per type and owned slot, a bit for each shard that mirrors it. */
-    private final long[][] watchers;
+    /** Per type and shard. */
+    private final List<List<Watcher>> watchers;
 
-    /** Per type: owned nodes that gained a watcher in this round. */
-    private final List<BitSet> introduced;
+    /** The shards that have lost what they knew of the mirrors here. */
+    private final BitSet forgetful = new BitSet();
+
+    /** The mirrors that one other shard has of one type's nodes here. */
+    private static final class Watcher {
+        final BitSet watched = new BitSet();
+
+        /** Those that it lacks the values of. */
+        final BitSet introduced = new BitSet();
+
+        /** By the slot here, the slot there. */
+        final Pages slots;
+
+        Watcher(Space space) {
+            slots = Pages.bySlot(space, 1);
+        }
+    }
 
     public interface Writer {
         void write(int type, int slot, ByteWriter out);
@@ -35,70 +57,94 @@ public final class Mirrors {
         this.graph = graph;
         peers = graph.peers();
         subscribed = graph.perType(type -> new BitSet());
-        introduced = graph.perType(type -> new BitSet());
-        watchers = new long[graph.typeCount()][0];
+        watchers = graph.perType(type -> Stream.generate(() -> new Watcher(graph.space()))
+                .limit(peers.count())
+                .toList());
+        forgetful.set(0, peers.count());
+    }
+
+    /** These shards have been loaded anew, while this one has kept its memory. */
+    public void restarted(BitSet shards) {
+        forgetful.or(shards);
+        watchers.forEach(ofType -> shards.stream().forEach(shard -> ofType.get(shard).watched.clear()));
     }
 
     /** Tells the owners which of their nodes this shard has begun or ceased to have edges to. */
-    public void subscribe() {
+    public Mail subscriptions(GraphChange change) {
         Mail mail = new Mail(peers);
-        for (int type = 0; type < graph.typeCount(); type++) {
+        for (int type = 0; type < graph.typeCount() && peers.count() > 1; type++) {
             NodeStore nodes = graph.nodes(type);
-            BitSet candidates = (BitSet) nodes.mirrors().clone();
-            if (!graph.isLoaded()) {
-                candidates.and(graph.rewired(type));
-            }
+            BitSet candidates = forgetful.isEmpty() ? change.rewired().get(type).toBits() : (BitSet) nodes.mirrors().clone();
+            candidates.and(nodes.mirrors());
             for (int slot : Bits.toArray(candidates)) {
                 boolean wanted = graph.degree(type, slot) > 0;
-                if (wanted != subscribed.get(type).get(slot)) {
-                    subscribed.get(type).set(slot, wanted);
+                boolean known = subscribed.get(type).get(slot);
+                if (wanted != known || (wanted && !forgetful.isEmpty())) {
                     String id = nodes.id(slot);
-                    mail.to(Peers.ownerOf(id, peers.count()))
-                            .unsigned(type)
-                            .text(id)
-                            .flag(wanted);
+                    int owner = Peers.ownerOf(id, peers.count());
+                    if (wanted != (known && !forgetful.get(owner))) {
+                        mail.to(owner).unsigned(type).text(id).signed(wanted ? slot : -1);
+                    }
+                    subscribed.get(type).set(slot, wanted);
                 }
             }
-            introduced.get(type).clear();
         }
-        mail.deliver((sender, in) -> {
-            int type = in.index();
-            int slot = graph.nodes(type).find(in.text());
-            watchers[type] = LongArrays.grow(watchers[type], slot + 1);
-            if (in.flag()) {
-                watchers[type][slot] |= 1L << sender;
-                introduced.get(type).set(slot);
-            } else {
-                watchers[type][slot] &= ~(1L << sender);
-            }
-        });
+        forgetful.clear();
+        return mail;
     }
 
-    /** Sends a value of each changed or newly watched node to its mirrors, and reads those for the mirrors here. */
-    public void share(List<BitSet> changed, Writer writer, Reader reader) {
+    /** Reads one entry of another shard's {@link #subscriptions}. */
+    public void subscribe(int sender, ByteReader in) {
+        int type = in.index();
+        int slot = graph.nodes(type).find(in.text());
+        int farSlot = (int) in.signed();
+        Watcher watcher = watchers.get(type).get(sender);
+        watcher.watched.set(slot, farSlot >= 0);
+        watcher.introduced.set(slot, farSlot >= 0);
+        watcher.slots.set(slot, farSlot);
+    }
+
+    /**
+     * Sends a value of each changed or newly watched node to its mirrors, and reads those for the mirrors here. Returns,
+     * per type, the mirrors whose nodes have come or gone.
+     */
+    public List<BitSet> share(Phase phase, List<SlotSet> changed, Writer writer, Reader reader) {
+        List<BitSet> flipped = graph.perType(type -> new BitSet());
         if (peers.count() == 1) {
-            return;
+            return flipped;
         }
+        Mail.Reader receiver = (sender, in) -> {
+            int head = in.index();
+            int slot = in.index();
+            if (graph.nodes(head >> 1).noteExistence(slot, (head & 1) == 1)) {
+                flipped.get(head >> 1).set(slot);
+            }
+            reader.read(head >> 1, slot, in);
+        };
         Mail mail = new Mail(peers);
+        int sent = 0;
         for (int type = 0; type < graph.typeCount(); type++) {
-            BitSet slots = (BitSet) introduced.get(type).clone();
-            slots.or(changed.get(type));
-            for (int slot : Bits.toArray(slots)) {
-                long shards = slot < watchers[type].length ? watchers[type][slot] : 0;
-                String id = graph.nodes(type).id(slot);
-                for (; shards != 0; shards &= shards - 1) {
-                    writer.write(
-                            type,
-                            slot,
-                            mail.to(Long.numberOfTrailingZeros(shards))
-                                    .unsigned(type)
-                                    .text(id));
+            NodeStore nodes = graph.nodes(type);
+            for (int shard = 0; shard < peers.count(); shard++) {
+                Watcher watcher = watchers.get(type).get(shard);
+                BitSet slots = changed.get(type).toBits();
+                slots.and(watcher.watched);
+                slots.or(watcher.introduced);
+                for (int slot = slots.nextSetBit(0); slot >= 0; slot = slots.nextSetBit(slot + 1)) {
+                    ByteWriter out = mail.to(shard).unsigned(2L * type + (nodes.isPresent(slot) ? 1 : 0));
+                    writer.write(type, slot, out.unsigned(watcher.slots.get(slot)));
+                    if (++sent % VALUES_PER_EXCHANGE == 0) {
+                        mail.deliverPart(phase, receiver);
+                    }
                 }
             }
         }
-        mail.deliver((sender, in) -> {
-            int type = in.index();
-            reader.read(type, graph.nodes(type).find(in.text()), in);
-        });
+        mail.deliver(phase, receiver);
+        return flipped;
+    }
+
+    /** To be called once a round has shared all that a mirror holds. */
+    public void completed() {
+        watchers.forEach(ofType -> ofType.forEach(watcher -> watcher.introduced.clear()));
     }
 }

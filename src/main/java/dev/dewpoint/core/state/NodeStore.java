@@ -10,152 +10,186 @@ import dev.dewpoint.base.io.ByteReader;
 import dev.dewpoint.base.io.ByteWriter;
 import dev.dewpoint.core.exchange.Peers;
 import dev.dewpoint.core.store.Durable;
-import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The nodes of one type that a shard knows, each in a slot: those that it owns, whether they exist or are merely named
- * by an edge or a label, and mirrors of other shards' nodes at the far ends of its edges.
- */
-public final class NodeStore extends Durable {
+/** Keeps the {@link Nodes} of one type. A mirror has an id and a bit here; features and labels are for owned nodes. */
+public final class NodeStore extends Durable implements Nodes {
     private final Schema.NodeType type;
     private final Peers peers;
-    private final Ids ids = new Ids();
-    private final BitSet free = new BitSet();
+    private final Ids ids;
+    private final Features features;
+    private final Lists labels;
+    private final Blocks blocks = new Blocks();
+    private final BitSet inUse = new BitSet();
     private final BitSet mirrors = new BitSet();
     private final BitSet present = new BitSet();
-    private float[] @Nullable [] features = {};
-    private int[] @Nullable [] labels = {};
-    private @Nullable FeatureRows loaded;
-    /** One array for all the nodes of a class. */
-    private final Int2ObjectOpenHashMap<int[]> singleLabels = new Int2ObjectOpenHashMap<>();
+    private final BitSet labelled = new BitSet();
+    private final BitSet existingMirrors = new BitSet();
 
+    /** By class, and last their number. */
     private final long[] labelCounts;
+
+    private @Nullable FeatureRows inFile;
     private int size;
-    private int firstFree;
-    private long storedFloats;
 
-    /** Owned nodes whose existence, features or label changed in this round. */
-    private final BitSet updated = new BitSet();
+    /** Owned nodes whose existence, features or label changed since the last round. */
+    private BitSet updated = new BitSet();
 
-    NodeStore(Schema.NodeType type, int classCount, Peers peers) {
-        labelCounts = new long[classCount + 1];
+    NodeStore(Schema.NodeType type, int classCount, Peers peers, Space space) {
         this.type = type;
         this.peers = peers;
+        labelCounts = new long[classCount + 1];
+        ids = new Ids(space);
+        features = new Features(space);
+        labels = new Lists(space, false);
     }
 
+    @Override
     public Schema.NodeType type() {
         return type;
     }
 
-    /** One more than the highest slot. */
+    @Override
     public int size() {
         return size;
     }
 
-    /** How long an array by slot should be. */
-    public int capacity() {
-        return Math.max(size, features.length);
-    }
-
-    /** The slot of {@code id}, or -1. */
+    @Override
     public int find(String id) {
         return ids.find(id);
     }
 
+    @Override
     public String id(int slot) {
-        String id = ids.at(slot);
-        return id == null ? Integer.toString(slot) : id;
+        return inFile == null ? requireNonNull(ids.at(slot)) : Integer.toString(slot);
     }
 
+    @Override
     public boolean isMirror(int slot) {
         return mirrors.get(slot);
     }
 
-    /** The owned nodes that exist. Not to be changed. */
+    @Override
+    public boolean isPresent(int slot) {
+        return present.get(slot);
+    }
+
+    @Override
+    public int presentCount() {
+        return present.cardinality();
+    }
+
+    @Override
     public BitSet present() {
-        return present;
+        return (BitSet) present.clone();
     }
 
-    /** The owned nodes whose existence, features or label changed in this round. Not to be changed. */
-    public BitSet updated() {
-        return updated;
+    @Override
+    public boolean exists(int slot) {
+        return present.get(slot) || existingMirrors.get(slot);
     }
 
-    /** The {@link Packed} features of a present node. */
+    @Override
     public float[] features(int slot) {
         if (type.featureless()) {
             return IdentityCode.of(id(slot));
         }
-        return loaded == null ? requireNonNull(features[slot]) : loaded.get(slot);
+        return inFile == null ? features.get(slot) : inFile.get(slot);
     }
 
-    /** The classes of a training node; null for any other. */
+    @Override
+    public boolean trains(int slot) {
+        return labelled.get(slot);
+    }
+
+    @Override
     public int @Nullable [] label(int slot) {
-        return slot < labels.length ? labels[slot] : null;
+        return trains(slot) ? labels.get(slot) : null;
     }
 
-    /** The training labels here by class, and last their number. Not to be changed. */
-    public long[] labelCounts() {
-        return labelCounts;
+    @Override
+    public void reserve(Pages bySlot, int width, boolean withMirrors) {
+        int block = 1 << Pages.BLOCK_BITS;
+        for (int first = 0; first < size; first += block) {
+            int end = Math.min(size, first + block);
+            if (withMirrors || !mirrors.get(first) || hasOwned(first, end)) {
+                bySlot.reserve((long) first * width, (long) (end - first) * width);
+            }
+        }
     }
 
-    /** The owned nodes that an edge or a label names, but that do not exist. */
-    BitSet absent() {
-        BitSet absent = new BitSet();
-        absent.set(0, size);
+    /** Null deletes the node. */
+    public void setFeatures(int slot, float @Nullable [] values) {
+        if (!Arrays.equals(isPresent(slot) ? features.get(slot) : null, values)) {
+            features.set(slot, values == null ? Packed.EMPTY : values);
+            present.set(slot, values != null);
+            updated.set(slot);
+            changed(slot);
+        }
+    }
+
+    public void setLabel(int slot, int @Nullable [] classes) {
+        int[] old = label(slot);
+        if (!Arrays.equals(old, classes)) {
+            count(old, -1);
+            count(classes, 1);
+            labels.set(slot, classes == null ? new int[0] : classes, classes == null ? 0 : classes.length);
+            labelled.set(slot, classes != null);
+            updated.set(slot);
+            changed(slot);
+        }
+    }
+
+    /** The slots in use whose nodes do not exist, mirrors included. */
+    public BitSet absent() {
+        BitSet absent = (BitSet) inUse.clone();
         absent.andNot(present);
-        absent.andNot(mirrors);
-        absent.andNot(free);
+        absent.andNot(existingMirrors);
         return absent;
+    }
+
+    long[] labelCounts() {
+        return labelCounts;
     }
 
     BitSet mirrors() {
         return mirrors;
     }
 
+    BitSet updated() {
+        return updated;
+    }
+
+    SlotSet takeUpdated() {
+        SlotSet taken = new SlotSet(updated);
+        updated = new BitSet();
+        return taken;
+    }
+
+    /** Returns whether that is news. */
+    boolean noteExistence(int mirror, boolean exists) {
+        boolean news = existingMirrors.get(mirror) != exists;
+        existingMirrors.set(mirror, exists);
+        return news;
+    }
+
     int intern(String id) {
         int slot = ids.find(id);
         if (slot < 0) {
-            int reused = firstFree < size ? free.nextSetBit(firstFree) : -1;
-            slot = reused < 0 ? size : reused;
-            firstFree = slot + 1;
-            name(slot, id);
+            boolean mirror = isOwnedElsewhere(id);
+            slot = blocks.take(mirror);
+            name(slot, id, mirror);
         }
         return slot;
     }
 
-    /** Null deletes the node. */
-    void setFeatures(int slot, float @Nullable [] row) {
-        float[] old = features[slot];
-        if (!Arrays.equals(old, row)) {
-            storedFloats += (row == null ? 0 : row.length) - (old == null ? 0 : old.length);
-            features[slot] = row;
-            present.set(slot, row != null);
-            updated.set(slot);
-            changed(slot);
-        }
-    }
-
-    void setLabel(int slot, int @Nullable [] classes) {
-        if (!Arrays.equals(label(slot), classes)) {
-            labels = slot < labels.length ? labels : Arrays.copyOf(labels, capacity());
-            count(labels[slot], -1);
-            count(classes, 1);
-            labels[slot] = classes != null && classes.length == 1
-                    ? singleLabels.computeIfAbsent(classes[0], unused -> classes)
-                    : classes;
-            updated.set(slot);
-            changed(slot);
-        }
-    }
-
-    /** Takes the nodes of a file. Their ids are their slots, so none is stored, and none can be looked up. */
+    /** Takes the nodes of a file, whose features stay there. Their ids are their slots, and cannot be looked up. */
     void load(FeatureRows rows, BitSet existing) {
-        loaded = rows;
+        inFile = rows;
         size = rows.count();
+        inUse.set(0, size);
         present.or(existing);
         updated.or(existing);
     }
@@ -163,25 +197,39 @@ public final class NodeStore extends Durable {
     /** Takes over one slot of {@code other}, and returns its own. */
     int copy(NodeStore other, int otherSlot) {
         int slot = intern(other.id(otherSlot));
-        setFeatures(slot, other.features[otherSlot]);
+        setFeatures(slot, other.isPresent(otherSlot) ? other.features.get(otherSlot) : null);
         setLabel(slot, other.label(otherSlot));
         return slot;
     }
 
     int slotsInUse() {
-        return size - free.cardinality();
+        return inUse.cardinality();
     }
 
-    boolean isFree(int slot) {
-        return free.get(slot);
+    boolean isInUse(int slot) {
+        return inUse.get(slot);
     }
 
     void release(int slot) {
+        blocks.release(slot, mirrors.get(slot));
         ids.remove(slot);
         mirrors.clear(slot);
-        free.set(slot);
-        firstFree = Math.min(firstFree, slot);
+        existingMirrors.clear(slot);
+        inUse.clear(slot);
         changed(slot);
+    }
+
+    private boolean hasOwned(int from, int to) {
+        for (int slot = mirrors.nextClearBit(from); slot < to; slot = mirrors.nextClearBit(slot + 1)) {
+            if (inUse.get(slot)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean isOwnedElsewhere(String id) {
+        return Peers.ownerOf(id, peers.count()) != peers.self();
     }
 
     private void count(int @Nullable [] classes, int change) {
@@ -193,20 +241,12 @@ public final class NodeStore extends Durable {
         }
     }
 
-    private void name(int slot, String id) {
-        extendTo(slot);
-        ids.remove(slot);
-        ids.put(slot, id);
-        free.clear(slot);
-        mirrors.set(slot, Peers.ownerOf(id, peers.count()) != peers.self());
-        changed(slot);
-    }
-
-    private void extendTo(int slot) {
+    private void name(int slot, String id, boolean mirror) {
         size = Math.max(size, slot + 1);
-        if (slot >= features.length) {
-            features = Arrays.copyOf(features, slot + slot / 4 + 16);
-        }
+        ids.put(slot, id);
+        inUse.set(slot);
+        mirrors.set(slot, mirror);
+        changed(slot);
     }
 
     @Override
@@ -216,33 +256,37 @@ public final class NodeStore extends Durable {
 
     @Override
     protected long liveBytes() {
-        return 24L * size + Float.BYTES * storedFloats;
+        return 24L * size + Float.BYTES * features.values();
     }
 
     @Override
     protected void writeEntry(int slot, ByteWriter out) {
-        float[] row = features[slot];
-        int[] classes = label(slot);
-        out.text(isFree(slot) ? "" : id(slot)).flag(row != null);
-        if (row != null) {
-            out.floats(row);
+        out.text(inUse.get(slot) ? id(slot) : "").flag(isPresent(slot));
+        if (isPresent(slot)) {
+            out.floats(features.get(slot));
         }
-        out.flag(classes != null);
-        if (classes != null) {
-            out.indices(classes);
+        out.flag(trains(slot));
+        if (trains(slot)) {
+            out.indices(labels.get(slot));
         }
     }
 
     @Override
     protected void readEntry(int slot, ByteReader in) {
         String id = in.text();
-        extendTo(slot);
-        if (id.isEmpty()) {
-            release(slot);
-        } else {
-            name(slot, id);
+        ids.remove(slot);
+        inUse.clear(slot);
+        mirrors.clear(slot);
+        size = Math.max(size, slot + 1);
+        if (!id.isEmpty()) {
+            name(slot, id, isOwnedElsewhere(id));
         }
         setFeatures(slot, in.flag() ? in.floats() : null);
         setLabel(slot, in.flag() ? in.indices() : null);
+    }
+
+    @Override
+    protected void finishReading() {
+        blocks.restore(inUse, mirrors);
     }
 }

@@ -1,53 +1,53 @@
 package dev.dewpoint.core.state;
 
+import dev.dewpoint.base.math.Sorting;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
-import it.unimi.dsi.fastutil.longs.LongArrays;
 
-/** A list of increments and decrements to the cells of a sparse matrix, one long each. */
+/** A list of increments and decrements to the counts of pairs, one long each. */
 public final class PairChanges {
     private final LongArrayList changes = new LongArrayList();
 
-    public interface RowConsumer {
-        void accept(int row, Runs runs);
+    public interface ListConsumer {
+        void accept(int first, Runs seconds);
     }
 
-    public void add(int row, int column, boolean increment) {
-        changes.add((long) row << 32 | (long) column << 1 | (increment ? 1 : 0));
+    public void add(int first, int second, boolean increment) {
+        changes.add((long) first << 32 | (long) second << 1 | (increment ? 1 : 0));
     }
 
     public int size() {
         return changes.size();
     }
 
-    public int row(int index) {
+    int first(int index) {
         return (int) (changes.getLong(index) >> 32);
     }
 
-    public int column(int index) {
+    int second(int index) {
         return (int) changes.getLong(index) >>> 1;
     }
 
-    public boolean isIncrement(int index) {
+    boolean isIncrement(int index) {
         return (changes.getLong(index) & 1) == 1;
     }
 
-    /** Sorts the changes, and gives their net effect row by row. */
-    public void forEachRow(RowConsumer consumer) {
-        LongArrays.radixSort(changes.elements(), 0, size());
+    /** Sorts the changes, and gives their net effect for each first of a pair. */
+    public void forEachList(ListConsumer consumer) {
+        Sorting.sort(changes.elements(), size());
         Runs runs = new Runs();
         for (int at = 0; at < size(); ) {
-            int row = row(at);
+            int first = first(at);
             runs.clear();
-            while (at < size() && row(at) == row) {
-                int column = column(at);
+            while (at < size() && first(at) == first) {
+                int second = second(at);
                 int net = 0;
-                for (; at < size() && row(at) == row && column(at) == column; at++) {
+                for (; at < size() && first(at) == first && second(at) == second; at++) {
                     net += isIncrement(at) ? 1 : -1;
                 }
-                runs.add(column, net);
+                runs.add(second, net);
             }
             if (runs.size() > 0) {
-                consumer.accept(row, runs);
+                consumer.accept(first, runs);
             }
         }
     }

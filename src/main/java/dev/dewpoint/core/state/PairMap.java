@@ -12,7 +12,7 @@ import java.util.BitSet;
  * Entries under a key of two longs, in the places 0 to size - 1. The last moves into the place of one that is removed, so
  * memory and stored state shrink with the table. A subclass keeps its values by place.
  */
-abstract class PairMap extends Durable {
+public abstract class PairMap extends Durable {
     private static final int MIN_CAPACITY = 16;
 
     private long[] pairs = {};

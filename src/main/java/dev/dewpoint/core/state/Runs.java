@@ -2,13 +2,15 @@ package dev.dewpoint.core.state;
 
 import dev.dewpoint.base.io.ByteReader;
 import dev.dewpoint.base.io.ByteWriter;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 
-/** Ascending columns, each with a count that may be negative: one row of a sparse matrix, or a change to one. */
+/** Ascending columns, each with a count that may be negative: a sorted list, or a change to one. */
 public final class Runs {
     private int[] columns = new int[16];
     private int[] counts = new int[16];
     private int size;
+    private final IntArrayList unpacked = new IntArrayList();
 
     public int size() {
         return size;
@@ -24,6 +26,22 @@ public final class Runs {
 
     public void clear() {
         size = 0;
+    }
+
+    /** Room for a list that is on its way to or from runs. */
+    IntArrayList unpacked() {
+        return unpacked;
+    }
+
+    /** Each column as often as it counts. */
+    IntArrayList unpack() {
+        unpacked.clear();
+        for (int run = 0; run < size; run++) {
+            for (int left = counts[run]; left > 0; left--) {
+                unpacked.add(columns[run]);
+            }
+        }
+        return unpacked;
     }
 
     /** Appends a run, unless it is empty. */

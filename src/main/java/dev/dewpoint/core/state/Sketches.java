@@ -2,60 +2,67 @@ package dev.dewpoint.core.state;
 
 import dev.dewpoint.base.io.ByteReader;
 import dev.dewpoint.base.io.ByteWriter;
-import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.base.math.Sketch;
-import dev.dewpoint.core.embed.Embedding;
 import dev.dewpoint.core.store.Durable;
 import java.util.Arrays;
-import java.util.BitSet;
 
 /** A {@link Sketch} for every slot of one node type; zero for a node that does not exist. */
 public final class Sketches extends Durable {
-    private int[] words = {};
-    private int size;
+    private static final int[] ZERO = new int[Sketch.WORDS];
 
-    /** The array that holds the sketches. A new round may replace it. */
-    public int[] words() {
-        return words;
+    private final Pages words;
+    private final int[] buffer = new int[Sketch.WORDS];
+    private int size;
+    private int present;
+
+    public Sketches(Space space) {
+        words = Pages.bySlot(space, Sketch.WORDS);
+    }
+
+    /** Makes room for the nodes so far. Several threads may then write the sketches of different slots. */
+    public void fit(Nodes nodes, boolean withMirrors) {
+        size = Math.max(size, nodes.size());
+        present = nodes.presentCount();
+        nodes.reserve(words, Sketch.WORDS, withMirrors);
     }
 
     /** Whether a training node is, or lately was, within reach. */
     public boolean isMarked(int slot) {
-        return Sketch.isMarked(words, slot);
+        return Sketch.marks(words.get((slot + 1L) * Sketch.WORDS - 1));
     }
 
-    void fit(NodeStore nodes) {
-        extend(nodes.size(), nodes.capacity());
-    }
-
-    /** Takes a sketch that differs by more than {@code tolerance} or in its mark. Returns by how much, or else -1. */
-    float replace(int slot, int[] fresh, int row, float tolerance) {
-        float moved = Sketch.squaredDistance(fresh, row, words, slot) + Embedding.degreeGap(fresh, row, words, slot);
-        if (moved <= tolerance && Sketch.isMarked(fresh, row) == isMarked(slot)) {
-            return -1;
+    /** Copies the sketches of {@code slots[from..to)} to the start of {@code into}. */
+    public void gather(int[] slots, int from, int to, int[] into) {
+        int[][] pages = words.onHeap();
+        if (pages != null) {
+            Sketch.gather(pages, Pages.BLOCK_BITS, slots, from, to, into);
+            return;
         }
-        System.arraycopy(fresh, row * Sketch.WORDS, words, slot * Sketch.WORDS, Sketch.WORDS);
-        return moved;
-    }
-
-    void clear(int slot) {
-        Arrays.fill(words, slot * Sketch.WORDS, (slot + 1) * Sketch.WORDS, 0);
-    }
-
-    void record(BitSet slots) {
-        for (int slot = slots.nextSetBit(0); slot >= 0; slot = slots.nextSetBit(slot + 1)) {
-            changed(slot);
+        for (int at = from; at < to; at++) {
+            // In a tight loop of its own, so that the cache misses overlap.
+            into[(at - from) * Sketch.WORDS] = words.get((long) slots[at] * Sketch.WORDS);
+        }
+        for (int at = from; at < to; at++) {
+            read(slots[at], into, at - from);
         }
     }
 
-    private void extend(int slots, int capacity) {
-        size = Math.max(size, slots);
-        if (words.length / Sketch.WORDS < size) {
-            if (capacity > Integer.MAX_VALUE / Sketch.WORDS) {
-                throw new Refusal("one shard has too many nodes of one type; raise partitions");
-            }
-            words = Arrays.copyOf(words, capacity * Sketch.WORDS);
-        }
+    /** Copies one to the {@code place} of {@code into}. */
+    public void read(int slot, int[] into, int place) {
+        words.read((long) slot * Sketch.WORDS, into, place * Sketch.WORDS, Sketch.WORDS);
+    }
+
+    public void write(int slot, int[] from, int place) {
+        words.write((long) slot * Sketch.WORDS, from, place * Sketch.WORDS, Sketch.WORDS);
+    }
+
+    public void clear(int slot) {
+        write(slot, ZERO, 0);
+    }
+
+    /** Has the next checkpoint write these. */
+    public void record(int[] slots) {
+        Arrays.stream(slots).forEach(this::changed);
     }
 
     @Override
@@ -65,19 +72,27 @@ public final class Sketches extends Durable {
 
     @Override
     protected long liveBytes() {
-        return (Sketch.WIDTH + 4L) * size;
+        return 4L * size + (long) Sketch.WIDTH * present;
     }
 
     @Override
     protected void writeEntry(int slot, ByteWriter out) {
-        // Mirrors and nodes that are left out have no use for theirs.
-        out.flag(isMarked(slot)).words(words, slot * Sketch.WORDS, isMarked(slot) ? Sketch.WORDS : 0);
+        // Nodes that are left out have no use for theirs.
+        out.flag(isMarked(slot));
+        if (isMarked(slot)) {
+            read(slot, buffer, 0);
+            out.words(buffer, 0, Sketch.WORDS);
+        }
     }
 
     @Override
     protected void readEntry(int slot, ByteReader in) {
-        extend(slot + 1, slot + slot / 2 + 16);
-        clear(slot);
-        in.words(words, slot * Sketch.WORDS, in.flag() ? Sketch.WORDS : 0);
+        size = Math.max(size, slot + 1);
+        if (in.flag()) {
+            in.words(buffer, 0, Sketch.WORDS);
+            write(slot, buffer, 0);
+        } else if (isMarked(slot)) {
+            clear(slot);
+        }
     }
 }

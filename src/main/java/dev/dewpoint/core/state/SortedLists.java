@@ -2,213 +2,185 @@ package dev.dewpoint.core.state;
 
 import dev.dewpoint.base.io.ByteReader;
 import dev.dewpoint.base.io.ByteWriter;
-import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.core.store.Durable;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
-import java.util.Arrays;
 
-/**
- * A sparse matrix of counts: per row, the ascending columns, each repeated as often as it counts. It serves for the
- * edges between nodes and between clusters, as most counts are 1 in both. The rows lie in one array, each with a little
- * room; one that outgrows its room moves to the end, and the array is repacked when that is reached.
- */
-public final class SortedLists extends Durable {
-    private static final int MAX_POOL = Integer.MAX_VALUE - 16;
+/** The one form of {@link Adjacency}: between nodes and, as most counts are 1 there too, between rows. */
+public final class SortedLists extends Durable implements Adjacency {
+    /** A list that is shorter is merged whole, which is quicker than looking for where the change begins. */
+    private static final int SHORT = 64;
 
+    private final Lists lists;
     private final Runs buffer = new Runs();
-    private int[] pool = {};
-    private int[] starts = {};
-    private int[] sizes = {};
-    private int[] rooms = {};
+    private int[] tail = {};
     private int[] merged = {};
-    private int rows;
-    private int used;
-    private long entries;
 
-    /** The array that holds the rows. Any change may replace it. */
-    public int[] pool() {
-        return pool;
+    public SortedLists(Space space) {
+        lists = new Lists(space, false);
     }
 
-    public int start(int row) {
-        return row < rows ? starts[row] : 0;
+    @Override
+    public int slots() {
+        return lists.slots();
     }
 
-    public int size(int row) {
-        return row < rows ? sizes[row] : 0;
-    }
-
-    /** One more than the highest row. */
-    public int rows() {
-        return rows;
-    }
-
+    @Override
     public long entries() {
-        return entries;
+        return lists.entries();
     }
 
-    public int count(int row, int column) {
-        int end = start(row) + size(row);
-        int first = lowerBound(start(row), end, column);
-        return first == end || pool[first] != column ? 0 : lowerBound(first, end, column + 1) - first;
+    @Override
+    public int size(int slot) {
+        return lists.size(slot);
     }
 
-    public Runs runs(int row, Runs into) {
+    @Override
+    public int get(int slot, int index) {
+        return lists.pool().get(lists.start(slot) + index);
+    }
+
+    @Override
+    public void gather(int[] slots, int from, int to, IntArrayList into) {
+        Pages pool = lists.pool();
+        int end = into.size();
+        int total = end;
+        int touched = 0;
+        // In a tight loop of its own, so that the cache misses overlap.
+        for (int at = from; at < to; at++) {
+            total += lists.size(slots[at]);
+            touched += pool.get(lists.start(slots[at]));
+        }
+        into.size(total + 1);
+        into.set(total, touched);
+        into.size(total);
+        for (int at = from; at < to; at++) {
+            int size = lists.size(slots[at]);
+            pool.read(lists.start(slots[at]), into.elements(), end, size);
+            end += size;
+        }
+    }
+
+    @Override
+    public IntArrayList read(int slot, IntArrayList into) {
+        into.size(size(slot));
+        lists.pool().read(lists.start(slot), into.elements(), 0, into.size());
+        return into;
+    }
+
+    @Override
+    public Runs runs(int slot, Runs into) {
+        IntArrayList list = read(slot, into.unpacked());
+        int[] neighbours = list.elements();
         into.clear();
-        for (int at = start(row), end = at + size(row); at < end; ) {
+        for (int at = 0; at < list.size(); ) {
             int first = at;
             do {
                 at++;
-            } while (at < end && pool[at] == pool[first]);
-            into.add(pool[first], at - first);
+            } while (at < list.size() && neighbours[at] == neighbours[first]);
+            into.add(neighbours[first], at - first);
         }
         return into;
     }
 
-    /** Adds {@code change} to a row. No count falls below zero. */
-    public void add(int row, Runs change) {
-        ByteWriter patch = patch(row);
+    public int count(int slot, int neighbour) {
+        int size = size(slot);
+        long start = lists.start(slot);
+        int first = lowerBound(start, 0, size, neighbour);
+        return first == size || lists.pool().get(start + first) != neighbour
+                ? 0
+                : lowerBound(start, first, size, neighbour + 1) - first;
+    }
+
+    /** Adds {@code change} to a list. No count falls below zero. */
+    public void add(int slot, Runs change) {
+        ByteWriter patch = patch(slot);
         if (patch != null) {
             change.write(patch);
         }
-        extendTo(row);
         if (change.size() == 0) {
             return;
         }
-        int end = starts[row] + sizes[row];
-        int at = lowerBound(starts[row], end, change.column(0));
-        int untouched = at - starts[row];
+        int size = size(slot);
+        long start = lists.start(slot);
+        int kept = size < SHORT ? 0 : lowerBound(start, 0, size, change.column(0));
+        int end = size - kept;
+        tail = IntArrays.grow(tail, end, 0);
+        lists.pool().read(start + kept, tail, 0, end);
+        int at = 0;
         int length = 0;
         for (int run = 0; run < change.size(); run++) {
-            int column = change.column(run);
+            int neighbour = change.column(run);
             int count = change.count(run);
-            int next = lowerBound(at, end, column);
-            merged = IntArrays.grow(merged, length + next - at + Math.max(0, count));
-            if (next > at) {
-                System.arraycopy(pool, at, merged, length, next - at);
-                length += next - at;
+            merged = IntArrays.grow(merged, length + end - at + Math.max(0, count));
+            while (at < end && tail[at] < neighbour) {
+                merged[length++] = tail[at++];
             }
-            for (at = next; count < 0 && at < end && pool[at] == column; count++) {
+            for (; count < 0 && at < end && tail[at] == neighbour; count++) {
                 at++;
             }
             for (; count > 0; count--) {
-                merged[length++] = column;
+                merged[length++] = neighbour;
             }
         }
-        int rest = end - at;
-        int restOffset = at - starts[row];
-        int size = untouched + length + rest;
-        makeRoom(row, size);
-        System.arraycopy(pool, starts[row] + restOffset, pool, starts[row] + untouched + length, rest);
-        System.arraycopy(merged, 0, pool, starts[row] + untouched, length);
-        entries += size - sizes[row];
-        sizes[row] = size;
+        System.arraycopy(tail, at, merged, length, end - at);
+        lists.replaceFrom(slot, kept, merged, length + end - at);
     }
 
-    /** Empties every row, and prepares for about {@code expected} entries. */
-    public void clear(long expected) {
-        Arrays.fill(starts, 0);
-        Arrays.fill(sizes, 0);
-        Arrays.fill(rooms, 0);
-        used = 0;
-        entries = 0;
-        if (pool.length < expected + expected / 8) {
-            pool = new int[(int) Math.min(MAX_POOL, expected + expected / 8)];
-        }
+    public void clear() {
+        lists.clear();
         changedAll();
     }
 
     /** Becomes the transpose of {@code other}, by counting sort. */
-    void transpose(SortedLists other, int rowCount) {
-        int[] counts = new int[rowCount];
-        for (int row = 0; row < other.rows; row++) {
-            for (int at = other.starts[row], end = at + other.sizes[row]; at < end; at++) {
-                counts[other.pool[at]]++;
+    void transpose(SortedLists other, int slotCount) {
+        int[] sizes = new int[slotCount];
+        IntArrayList list = new IntArrayList();
+        for (int slot = 0; slot < other.slots(); slot++) {
+            int[] neighbours = other.read(slot, list).elements();
+            for (int at = 0; at < list.size(); at++) {
+                sizes[neighbours[at]]++;
             }
         }
-        int[] next = layOut(counts);
-        for (int row = 0; row < other.rows; row++) {
-            for (int at = other.starts[row], end = at + other.sizes[row]; at < end; at++) {
-                pool[next[other.pool[at]]++] = row;
+        int[] next = layOut(sizes);
+        Pages pool = lists.pool();
+        for (int slot = 0; slot < other.slots(); slot++) {
+            int[] neighbours = other.read(slot, list).elements();
+            for (int at = 0; at < list.size(); at++) {
+                pool.set(Integer.toUnsignedLong(next[neighbours[at]]++), slot);
             }
         }
     }
 
-    /** Takes the given cells with their columns unsorted, which is good for {@link #transpose} only. */
-    void scatter(int[] rowOf, int[] columnOf, int rowCount) {
-        int[] counts = new int[rowCount];
-        for (int row : rowOf) {
-            counts[row]++;
+    /** Takes these pairs in their order. The lists are then not sorted, so they can be read but not changed. */
+    void scatter(int[] slots, int[] neighbours, int slotCount) {
+        int[] sizes = new int[slotCount];
+        for (int slot : slots) {
+            sizes[slot]++;
         }
-        int[] next = layOut(counts);
-        for (int cell = 0; cell < rowOf.length; cell++) {
-            pool[next[rowOf[cell]]++] = columnOf[cell];
+        int[] next = layOut(sizes);
+        Pages pool = lists.pool();
+        for (int pair = 0; pair < slots.length; pair++) {
+            pool.set(Integer.toUnsignedLong(next[slots[pair]]++), neighbours[pair]);
         }
     }
 
-    private int[] layOut(int[] counts) {
-        rows = counts.length;
-        sizes = counts;
-        rooms = counts.clone();
-        starts = new int[rows];
-        used = 0;
-        for (int row = 0; row < rows; row++) {
-            starts[row] = used;
-            used += counts[row];
-        }
-        entries = used;
-        pool = pool.length >= used ? pool : new int[used];
+    /** Turns each size into the start of its list. */
+    private int[] layOut(int[] sizes) {
+        lists.layOut(sizes);
         changedAll();
-        return starts.clone();
-    }
-
-    private void extendTo(int row) {
-        rows = Math.max(rows, row + 1);
-        starts = IntArrays.grow(starts, rows);
-        sizes = IntArrays.grow(sizes, rows);
-        rooms = IntArrays.grow(rooms, rows);
-    }
-
-    private void makeRoom(int row, int size) {
-        if (size > rooms[row]) {
-            int room = roomFor(size);
-            if (room > pool.length - used) {
-                repack(room);
-            }
-            System.arraycopy(pool, starts[row], pool, used, sizes[row]);
-            starts[row] = used;
-            rooms[row] = room;
-            used += room;
+        for (int slot = 0; slot < sizes.length; slot++) {
+            sizes[slot] = (int) lists.start(slot);
         }
+        return sizes;
     }
 
-    private void repack(int extra) {
-        long needed = extra + entries + entries / 8;
-        if (needed > MAX_POOL) {
-            throw new Refusal("one shard has too many edges of one relation; raise partitions");
-        }
-        // The spare part also pays for the pass over the rows, however many are empty.
-        int[] packed = new int[(int) Math.min(MAX_POOL, needed + needed / 3 + rows / 4)];
-        used = 0;
-        for (int row = 0; row < rows; row++) {
-            System.arraycopy(pool, starts[row], packed, used, sizes[row]);
-            starts[row] = used;
-            rooms[row] = roomFor(sizes[row]);
-            used += rooms[row];
-        }
-        pool = packed;
-    }
-
-    private static int roomFor(int size) {
-        return size + size / 8;
-    }
-
-    private int lowerBound(int from, int to, int column) {
+    private int lowerBound(long start, int from, int to, int neighbour) {
         int low = from;
         int high = to;
         while (low < high) {
             int middle = (low + high) >>> 1;
-            if (pool[middle] < column) {
+            if (lists.pool().get(start + middle) < neighbour) {
                 low = middle + 1;
             } else {
                 high = middle;
@@ -219,29 +191,27 @@ public final class SortedLists extends Durable {
 
     @Override
     protected int keyCount() {
-        return rows;
+        return slots();
     }
 
     @Override
     protected long liveBytes() {
-        return 4L * rows + 2 * entries;
+        return 4L * slots() + 2 * entries();
     }
 
     @Override
-    protected void writeEntry(int row, ByteWriter out) {
-        runs(row, buffer).write(out);
+    protected void writeEntry(int slot, ByteWriter out) {
+        runs(slot, buffer).write(out);
     }
 
     @Override
-    protected void readEntry(int row, ByteReader in) {
-        extendTo(row);
-        entries -= sizes[row];
-        sizes[row] = 0;
-        readPatch(row, in);
+    protected void readEntry(int slot, ByteReader in) {
+        IntArrayList list = buffer.read(in).unpack();
+        lists.set(slot, list.elements(), list.size());
     }
 
     @Override
-    protected void readPatch(int row, ByteReader in) {
-        add(row, buffer.read(in));
+    protected void readPatch(int slot, ByteReader in) {
+        add(slot, buffer.read(in));
     }
 }

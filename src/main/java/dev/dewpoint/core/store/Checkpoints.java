@@ -46,6 +46,13 @@ public final class Checkpoints {
             Journal.Mark mark = marks.getOrDefault(name, Journal.Mark.EMPTY);
             open(name, table, rederived ? mark.emptied() : mark);
         });
+        // What an earlier format stored and this one does not.
+        marks.forEach((name, mark) -> {
+            if (!journals.containsKey(name)) {
+                Log log = new Log(store, "table/" + name);
+                log.dropBefore(log.end());
+            }
+        });
     }
 
     /** Stamps a new or an older store with this format, and refuses one that a later release has written. */

@@ -7,7 +7,9 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A sequence of chunks in a {@link Store}, kept as numbered {@link Fragments}. Every read is by key, because range
@@ -74,6 +76,9 @@ public final class Log {
         private long position;
         private int readAhead = MIN_READ_AHEAD;
 
+        /** What follows {@link #ahead}, once it has been asked for. */
+        private @Nullable Supplier<List<byte @Nullable []>> coming;
+
         private Cursor(long position) {
             this.position = position;
         }
@@ -88,19 +93,30 @@ public final class Log {
             byte[] chunk = null;
             while (chunk == null) {
                 if (ahead.isEmpty()) {
-                    List<String> keys = LongStream.range(position, position + readAhead)
-                            .mapToObj(Log.this::key)
-                            .toList();
-                    store.getAll(keys).stream().takeWhile(Objects::nonNull).forEach(ahead::add);
-                    // Each read waits for the host, so small pieces are fetched more at a time.
-                    readAhead = ahead.stream().allMatch(piece -> piece.length < 32 * 1024)
-                            ? MAX_READ_AHEAD
-                            : MIN_READ_AHEAD;
+                    refill();
                 }
                 chunk = fragments.join(requireNonNull(ahead.poll(), () -> "the store lacks " + key(position)));
                 position++;
             }
             return chunk;
+        }
+
+        private void refill() {
+            List<byte @Nullable []> pieces = (coming == null ? fetch(position) : coming).get();
+            pieces.stream().takeWhile(Objects::nonNull).forEach(ahead::add);
+            if (ahead.isEmpty() && coming != null) {
+                // It was asked for before it had been written.
+                coming = null;
+                refill();
+                return;
+            }
+            // Each read waits for the host, so small pieces are fetched more at a time.
+            readAhead = ahead.stream().allMatch(piece -> piece.length < 32 * 1024) ? MAX_READ_AHEAD : MIN_READ_AHEAD;
+            coming = ahead.size() == pieces.size() ? fetch(position + ahead.size()) : null;
+        }
+
+        private Supplier<List<byte @Nullable []>> fetch(long from) {
+            return store.fetch(LongStream.range(from, from + readAhead).mapToObj(Log.this::key).toList());
         }
     }
 }

@@ -2,27 +2,30 @@ package dev.dewpoint.core.summary;
 
 import dev.dewpoint.base.graph.Schema;
 import dev.dewpoint.base.io.ByteReader;
-import dev.dewpoint.base.math.Bits;
 import dev.dewpoint.base.math.Parallel;
-import dev.dewpoint.core.cluster.Clusterer;
-import dev.dewpoint.core.cluster.Membership;
+import dev.dewpoint.core.cluster.Moves;
+import dev.dewpoint.core.cluster.Rows;
 import dev.dewpoint.core.exchange.Mail;
 import dev.dewpoint.core.exchange.Peers;
-import dev.dewpoint.core.state.GraphStore;
-import dev.dewpoint.core.state.NodeStore;
+import dev.dewpoint.core.exchange.Phase;
+import dev.dewpoint.core.state.Adjacency;
+import dev.dewpoint.core.state.Graph;
+import dev.dewpoint.core.state.GraphChange;
+import dev.dewpoint.core.state.Nodes;
 import dev.dewpoint.core.state.PairChanges;
 import dev.dewpoint.core.state.Runs;
+import dev.dewpoint.core.state.SlotSet;
 import dev.dewpoint.core.state.SortedLists;
-import dev.dewpoint.core.store.Durable;
+import dev.dewpoint.core.state.Survey;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * The exact number of edges between every two rows (Eq. 19). A shard counts the edges whose destination it owns, and
- * sends the changes to the shard that summarises the destination's row.
+ * The exact number of edges between every two rows (Eq. 19). A shard counts the edges whose destination it owns, and sends
+ * the changes to the shard that summarises the destination's row. They are not stored, as counting is as quick as reading.
  */
 public final class EdgeCounts {
     /** Beyond this share of the edges, counting all of them again is cheaper than sorting the changes. */
@@ -30,70 +33,45 @@ public final class EdgeCounts {
 
     private static final int ROWS_PER_TASK = 256;
 
-    private final GraphStore graph;
-    private final Clusterer clusterer;
+    private final Graph graph;
+    private final Rows rows;
     private final Peers peers;
     private final List<Schema.Direction> directions;
     private final List<SortedLists> counts;
-    private final List<BitSet> changedRows;
 
-    public EdgeCounts(GraphStore graph, Clusterer clusterer) {
+    public EdgeCounts(Graph graph, Rows rows) {
         this.graph = graph;
-        this.clusterer = clusterer;
+        this.rows = rows;
         peers = graph.peers();
         directions = graph.schema().publishedDirections();
-        counts = Stream.generate(SortedLists::new).limit(directions.size()).toList();
-        changedRows = Stream.generate(BitSet::new).limit(directions.size()).toList();
+        counts = Stream.generate(() -> new SortedLists(graph.space())).limit(directions.size()).toList();
     }
 
     /** Per destination row of a published direction, its source rows. */
-    SortedLists counts(int direction) {
+    Adjacency counts(int direction) {
         return counts.get(direction);
     }
 
-    /** The destination rows that need publishing; the publisher clears them. */
-    BitSet changedRows(int direction) {
-        return changedRows.get(direction);
-    }
-
-    public void addDurables(Map<String, Durable> tables) {
-        for (int index = 0; index < directions.size(); index++) {
-            tables.put("counts/" + directions.get(index).name(), counts(index));
-        }
-    }
-
-    /** Follows the round's edge changes and moves. */
-    public void update() {
-        long changed = graph.edgeChanges();
-        long all = graph.edgeCount();
-        for (int type = 0; type < graph.typeCount(); type++) {
-            BitSet moved = clusterer.membership(type).moved();
-            for (int slot = moved.nextSetBit(0); slot >= 0 && changed <= all; slot = moved.nextSetBit(slot + 1)) {
-                changed += graph.degree(type, slot);
-            }
-        }
-        long[] work = Mail.sum(peers, changed, all);
-        boolean recount = work[0] > RECOUNT_SHARE * work[1];
-        for (int index = 0; index < directions.size() && graph.isLoaded(); index++) {
-            changedRows(index).set(0, counts(index).rows());
-        }
-
-        List<Mail> parts = Parallel.map(directions.size(), index -> recount ? recount(index) : changes(index));
+    /** Follows a round. Returns, per published direction, the destination rows whose counts may have changed. */
+    public List<SlotSet> update(GraphChange change, Survey survey, Moves moves) {
+        boolean recount = !survey.listsEdges()
+                || survey.edgeChanges() + (2 - 1.0 / peers.count()) * moves.movedEdges() > RECOUNT_SHARE * survey.heldEdges();
+        List<Mail> parts = Parallel.map(directions.size(), index -> recount ? recount(index) : changes(index, change, moves));
         List<List<byte[]>> chunksByDirection = directions.stream()
                 .<List<byte[]>>map(direction -> new ArrayList<>())
                 .toList();
-        for (List<byte[]> chunks : Mail.join(peers, parts).exchange()) {
-            chunks.forEach(chunk ->
-                    chunksByDirection.get(new ByteReader(chunk).index()).add(chunk));
+        for (List<byte[]> chunks : Mail.join(peers, parts).exchange(Phase.COUNTS)) {
+            chunks.forEach(chunk -> chunksByDirection.get(new ByteReader(chunk).index()).add(chunk));
         }
-        Parallel.each(directions.size(), index -> merge(index, chunksByDirection.get(index), recount));
+        return Parallel.map(directions.size(), index -> merge(index, chunksByDirection.get(index), recount));
     }
 
-    private void merge(int index, List<byte[]> chunks, boolean recount) {
-        SortedLists matrix = counts(index);
+    private SlotSet merge(int index, List<byte[]> chunks, boolean recount) {
+        SortedLists matrix = counts.get(index);
+        BitSet changed = new BitSet();
         if (recount) {
-            changedRows(index).set(0, matrix.rows());
-            matrix.clear(graph.sources(directions.get(index)).entries() / (peers.count() == 1 ? 1 : 2));
+            changed.set(0, matrix.slots());
+            matrix.clear();
         }
         Runs runs = new Runs();
         for (byte[] chunk : chunks) {
@@ -101,75 +79,64 @@ public final class EdgeCounts {
                 in.index();
                 int row = in.index();
                 matrix.add(row, runs.read(in));
-                changedRows(index).set(row);
+                changed.set(row);
             }
         }
+        return new SlotSet(changed);
     }
 
     private Mail recount(int index) {
         Schema.Direction direction = directions.get(index);
-        SortedLists sources = graph.sources(direction);
-        Membership destinations = clusterer.membership(direction.to());
-        int[] sourceRows = clusterer.membership(direction.from()).rows();
-        int limit = clusterer.rowLimit(direction.from());
-        return Mail.join(
-                peers,
-                Parallel.mapRanges(
-                        destinations.rowLimit(), Math.max(ROWS_PER_TASK, destinations.rowLimit() / 64), (from, to) -> {
-                            Mail mail = new Mail(peers);
-                            Tally tally = new Tally(limit);
-                            Runs runs = new Runs();
-                            for (int row = from; row < to; row++) {
-                                tally.addNeighbours(destinations.members(row), sources, sourceRows);
-                                send(mail, index, row, tally.drain(runs));
-                            }
-                            return mail;
-                        }));
+        int limit = rows.limit(direction.to());
+        return Mail.join(peers, Parallel.mapRanges(limit, Math.max(ROWS_PER_TASK, limit / 64), (from, to) -> {
+            Mail mail = new Mail(peers);
+            Tally tally = new Tally(rows.limit(direction.from()));
+            Runs runs = new Runs();
+            for (int row = from; row < to; row++) {
+                tally.addNeighbours(rows.members(direction.to(), row), graph.sources(direction), rows, direction.from());
+                send(mail, index, row, tally.drain(runs));
+            }
+            return mail;
+        }));
     }
 
     /** First the edges that came and went, between the rows as they were; then the moves, over the edges as they are. */
-    private Mail changes(int index) {
+    private Mail changes(int index, GraphChange change, Moves moves) {
         Schema.Direction direction = directions.get(index);
-        NodeStore dstNodes = graph.nodes(direction.to());
-        Membership src = clusterer.membership(direction.from());
-        Membership dst = clusterer.membership(direction.to());
+        Nodes destinations = graph.nodes(direction.to());
+        Moves.Moved src = moves.moved().get(direction.from());
+        Moves.Moved dst = moves.moved().get(direction.to());
         PairChanges pairs = new PairChanges();
-        for (PairChanges edges : graph.edges(direction.relation()).changes()) {
-            for (int at = 0; at < edges.size(); at++) {
-                int from = direction.reversed() ? edges.row(at) : edges.column(at);
-                int to = direction.reversed() ? edges.column(at) : edges.row(at);
-                if (!dstNodes.isMirror(to)) {
-                    add(pairs, dst.settledRows()[to], src.settledRows()[from], edges.isIncrement(at));
-                }
+        GraphChange.EdgeVisitor asBefore = (from, to, came) -> {
+            if (!destinations.isMirror(to)) {
+                add(pairs, dst.formerRow().applyAsInt(to), src.formerRow().applyAsInt(from), came);
+            }
+        };
+        change.forEachEdge(direction, asBefore);
+        IntArrayList others = new IntArrayList();
+        for (int to : dst.slots().toArray()) {
+            if (!destinations.isMirror(to)) {
+                graph.sources(direction).read(to, others).forEach(from -> {
+                    asBefore.visit(from, to, false);
+                    add(pairs, rows.of(direction.to(), to), rows.of(direction.from(), from), true);
+                });
             }
         }
-        SortedLists sources = graph.sources(direction);
-        for (int to : Bits.toArray(dst.moved())) {
-            for (int at = sources.start(to), end = at + sources.size(to); at < end && !dstNodes.isMirror(to); at++) {
-                move(pairs, src, sources.pool()[at], dst, to);
-            }
-        }
-        SortedLists destinations = graph.destinations(direction);
-        for (int from : Bits.toArray(src.moved())) {
-            for (int at = destinations.start(from), end = at + destinations.size(from); at < end; at++) {
-                int to = destinations.pool()[at];
-                if (!dstNodes.isMirror(to) && !dst.moved().get(to)) {
-                    move(pairs, src, from, dst, to);
+        for (int from : src.slots().toArray()) {
+            graph.destinations(direction).read(from, others).forEach(to -> {
+                if (!destinations.isMirror(to) && !dst.slots().contains(to)) {
+                    asBefore.visit(from, to, false);
+                    add(pairs, rows.of(direction.to(), to), rows.of(direction.from(), from), true);
                 }
-            }
+            });
         }
         Mail mail = new Mail(peers);
-        pairs.forEachRow((row, runs) -> send(mail, index, row, runs));
+        pairs.forEachList((row, runs) -> send(mail, index, row, runs));
         return mail;
     }
 
-    private static void move(PairChanges pairs, Membership src, int from, Membership dst, int to) {
-        add(pairs, dst.settledRows()[to], src.settledRows()[from], false);
-        add(pairs, dst.rows()[to], src.rows()[from], true);
-    }
-
     private static void add(PairChanges pairs, int dstRow, int srcRow, boolean increment) {
-        if (dstRow != Membership.NO_ROW && srcRow != Membership.NO_ROW) {
+        if (dstRow != Rows.NONE && srcRow != Rows.NONE) {
             pairs.add(dstRow, srcRow, increment);
         }
     }

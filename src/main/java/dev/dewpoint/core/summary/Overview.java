@@ -2,8 +2,8 @@ package dev.dewpoint.core.summary;
 
 import dev.dewpoint.base.graph.Packed;
 import dev.dewpoint.base.graph.Schema;
-import dev.dewpoint.core.exchange.Mail;
-import dev.dewpoint.core.exchange.Peers;
+import dev.dewpoint.base.io.ByteReader;
+import dev.dewpoint.base.io.ByteWriter;
 import dev.dewpoint.snapshot.Figure;
 import dev.dewpoint.snapshot.Figures;
 import dev.dewpoint.snapshot.Row;
@@ -19,16 +19,17 @@ public final class Overview {
     /** The variance is judged by the first columns, so that it costs little on a wide type. */
     private static final int COLUMNS = 64;
 
-    private Overview() {}
+    /** Per type, over the shards so far. */
+    private final Map<Integer, double[]> sums = new TreeMap<>();
 
-    /** All shards must call this. */
-    public static void add(Snapshot published, List<String> classes, Peers peers, Figures figures) {
+    /** Adds this shard's counts to {@code figures}, and writes its share of the variance for {@link #read}. */
+    public static void describe(Snapshot published, List<String> classes, Figures figures, ByteWriter out) {
         Schema schema = published.schema();
-        Mail mail = new Mail(peers);
+        out.unsigned(schema.types().size());
         for (int type = 0; type < schema.types().size(); type++) {
             List<Row> rows = published.rows(type);
             figures.add(Figure.ROWS, schema.type(type).name(), rows.size());
-            mail.to(0).unsigned(type).doubles(sums(rows, schema.type(type).width()));
+            out.doubles(sums(rows, schema.type(type).width()));
         }
         List<Schema.Direction> directions = schema.publishedDirections();
         for (int index = 0; index < directions.size(); index++) {
@@ -42,11 +43,19 @@ public final class Overview {
                 figures.add(Figure.TRAINING_NODES, name, Math.rint(share * row.size()));
             }
         }
-        Map<Integer, double[]> sums = new TreeMap<>();
-        mail.deliver((sender, in) -> sums.merge(in.index(), in.doubles(), (one, other) -> {
-            Arrays.setAll(one, at -> one[at] + other[at]);
-            return one;
-        }));
+        }
+
+    public void read(ByteReader in) {
+        for (int type = 0, types = in.index(); type < types; type++) {
+            sums.merge(type, in.doubles(), (one, other) -> {
+                Arrays.setAll(one, at -> one[at] + other[at]);
+                return one;
+            });
+        }
+    }
+
+    /** Once it has read every shard's share. */
+    public void addTo(Figures figures, Schema schema) {
         sums.forEach((type, all) ->
                 figures.add(Figure.EXPLAINED_VARIANCE, schema.type(type).name(), explained(all)));
     }

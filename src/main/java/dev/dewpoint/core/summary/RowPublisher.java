@@ -4,13 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dewpoint.base.graph.Packed;
 import dev.dewpoint.base.io.ByteWriter;
-import dev.dewpoint.base.math.Bits;
 import dev.dewpoint.base.math.Parallel;
-import dev.dewpoint.core.cluster.Clusterer;
+import dev.dewpoint.core.cluster.Rows;
 import dev.dewpoint.core.exchange.Mail;
 import dev.dewpoint.core.exchange.Peers;
-import dev.dewpoint.core.state.GraphStore;
-import dev.dewpoint.core.state.NodeStore;
+import dev.dewpoint.core.exchange.Phase;
+import dev.dewpoint.core.state.Graph;
+import dev.dewpoint.core.state.Nodes;
+import dev.dewpoint.core.state.SlotSet;
 import dev.dewpoint.snapshot.Part;
 import dev.dewpoint.snapshot.Row;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
@@ -22,12 +23,12 @@ import java.util.List;
 import java.util.Map;
 
 /** Describes the rows that changed: their size, the mean and deviation of their features, and their class shares. */
-public final class RowPublisher {
+final class RowPublisher {
 
     private static final int ROWS_PER_TASK = 64;
 
-    private final GraphStore graph;
-    private final Clusterer clusterer;
+    private final Graph graph;
+    private final Rows grouping;
     private final Peers peers;
     private final int classCount;
 
@@ -36,20 +37,21 @@ public final class RowPublisher {
 
     private record Shares(Share features, Share labels) {}
 
-    public RowPublisher(GraphStore graph, Clusterer clusterer, List<String> classOrder) {
+    RowPublisher(Graph graph, Rows grouping, List<String> classOrder) {
         Map<String, Integer> positions = new HashMap<>();
         classOrder.forEach(name -> positions.put(name, positions.size()));
         columns = graph.schema().classes().stream()
                 .mapToInt(name -> requireNonNull(positions.get(name)))
                 .toArray();
         this.graph = graph;
-        this.clusterer = clusterer;
+        this.grouping = grouping;
         peers = graph.peers();
         classCount = graph.schema().classes().size();
     }
 
-    public List<Part.Rows> changes() {
-        List<int[]> changed = graph.perType(type -> Bits.drain(clusterer.changedRows(type)));
+    /** Of these rows per type, those that this shard summarises. All shards must call it. */
+    List<Part.Rows> describe(List<SlotSet> rows) {
+        List<int[]> changed = rows.stream().map(SlotSet::toArray).toList();
         List<Int2ObjectOpenHashMap<List<Shares>>> shares = exchangeShares(changed);
         List<Part.Rows> parts = new ArrayList<>();
         for (int type = 0; type < graph.typeCount(); type++) {
@@ -69,25 +71,25 @@ public final class RowPublisher {
         }
         List<Int2ObjectOpenHashMap<List<Shares>>> shares = graph.perType(type -> new Int2ObjectOpenHashMap<>());
         Mail.join(peers, sent)
-                .deliver((sender, in) -> shares.get(in.index())
+                .deliver(Phase.MOMENTS, (sender, in) -> shares.get(in.index())
                         .computeIfAbsent(in.index(), row -> new ArrayList<>())
                         .add(new Shares(Share.read(in), Share.read(in))));
         return shares;
     }
 
     private List<Mail> sendShares(int type, int[] rows) {
-        NodeStore nodes = graph.nodes(type);
+        Nodes nodes = graph.nodes(type);
         return Parallel.mapRanges(rows.length, Math.min(ROWS_PER_TASK, rows.length / 8 + 1), (from, to) -> {
             Mail mail = new Mail(peers);
             MomentSummer features = new MomentSummer(nodes.type().width());
             MomentSummer labels = new MomentSummer(classCount);
             for (int at = from; at < to; at++) {
-                IntArrayList members = clusterer.membership(type).members(rows[at]);
+                IntArrayList members = grouping.members(type, rows[at]);
                 if (!members.isEmpty()) {
                     ByteWriter out =
                             mail.to(peers.ownerOfRow(rows[at])).unsigned(type).unsigned(rows[at]);
                     Share.write(members.size(), index -> nodes.features(members.getInt(index)), features, out);
-                    int labelled = nodes.label(members.getInt(0)) == null ? 0 : members.size();
+                    int labelled = nodes.trains(members.getInt(0)) ? members.size() : 0;
                     Share.write(
                             labelled, index -> oneHot(requireNonNull(nodes.label(members.getInt(index)))), labels, out);
                 }

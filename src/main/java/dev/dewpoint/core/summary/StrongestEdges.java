@@ -1,11 +1,16 @@
 package dev.dewpoint.core.summary;
 
-import dev.dewpoint.core.state.SortedLists;
+import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.core.cluster.Rows;
+import dev.dewpoint.core.exchange.Peers;
+import dev.dewpoint.core.state.Adjacency;
 import it.unimi.dsi.fastutil.HashCommon;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
+import java.util.function.Supplier;
 
 /** Chooses the edges that a destination row keeps: the heaviest, until they cover most of its count. One thread. */
-final class StrongestEdges implements EdgeRule {
+public final class StrongestEdges implements EdgeRule {
     private static final double COVERED_SHARE = 0.8;
     private static final int MOST = 40;
     private static final int FEWEST = 12;
@@ -15,6 +20,20 @@ final class StrongestEdges implements EdgeRule {
     /** The best so far, strongest first: the count in the upper half, and in the lower a tie-break that names the source. */
     private final long[] best;
 
+    private final IntArrayList sources = new IntArrayList();
+
+    public record Maker(double ratio) implements EdgeRule.Maker {
+        @Override
+        public Supplier<EdgeRule> make(Peers peers, Rows rows, Schema.Direction direction, Adjacency counts) {
+            return () -> new StrongestEdges(ratio);
+        }
+
+        @Override
+        public boolean isGlobal() {
+            return false;
+        }
+    }
+
     /** At a higher ratio a row has fewer members and needs fewer edges: 32 at 2%, and half as many at 16%. */
     StrongestEdges(double ratio) {
         limit = (int) Math.max(FEWEST, Math.min(MOST, Math.round(32 * StrictMath.cbrt(0.02 / ratio))));
@@ -22,14 +41,14 @@ final class StrongestEdges implements EdgeRule {
     }
 
     @Override
-    public int[] choose(SortedLists counts, int row) {
-        int[] pool = counts.pool();
+    public int[] choose(Adjacency counts, int row) {
+        int[] pool = counts.read(row, sources).elements();
         // Ties are common. Breaking them by a hash favours no row, and gives the same answer next time.
         int salt = HashCommon.mix(row + 1);
         int size = 0;
         long threshold = 0;
         int step = 0;
-        for (int at = counts.start(row), end = at + counts.size(row); at + step < end; ) {
+        for (int at = 0, end = sources.size(); at + step < end; ) {
             int source = pool[at];
             // A run that ends within "step" is lighter than all of the best.
             if (pool[at + step] != source) {

@@ -1,60 +1,44 @@
 package dev.dewpoint.core.summary;
 
+import dev.dewpoint.core.cluster.Rows;
+import dev.dewpoint.core.state.Adjacency;
 import dev.dewpoint.core.state.Runs;
-import dev.dewpoint.core.state.SortedLists;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
 
-/** Counts column numbers, and gives them back in order. Serves one thread. */
+/** Counts the rows of nodes' neighbours, and gives them back in order. Serves one thread. */
 final class Tally {
     private static final int BLOCK = 128;
 
-    private final int[] starts = new int[BLOCK];
-    private final int[] sizes = new int[BLOCK];
-    private int[] neighbours = {};
+    private final IntArrayList neighbours = new IntArrayList();
     private final int[] counts;
     private final long[] seen;
     private int[] distinct = new int[64];
     private int size;
 
-    /** Columns run from -1, which is counted but never reported, to below {@code limit}. */
+    /** Rows run from -1, which is counted but never reported, to below {@code limit}. */
     Tally(int limit) {
         counts = new int[limit + 1];
         seen = new long[(limit >> 6) + 1];
     }
 
-    /** Counts {@code columnOf[neighbour]} over the lists of {@code nodes}. */
-    void addNeighbours(IntArrayList nodes, SortedLists lists, int[] columnOf) {
+    /** The neighbours are of {@code type}. */
+    void addNeighbours(IntArrayList nodes, Adjacency lists, Rows rows, int type) {
         // In separate tight loops, so that the cache misses of each step overlap.
         for (int first = 0; first < nodes.size(); first += BLOCK) {
-            int count = Math.min(BLOCK, nodes.size() - first);
-            int total = 0;
-            for (int at = 0; at < count; at++) {
-                starts[at] = lists.start(nodes.getInt(first + at));
-                sizes[at] = lists.size(nodes.getInt(first + at));
-                total += sizes[at];
-            }
-            int[] pool = lists.pool();
-            neighbours = IntArrays.grow(neighbours, total + 1);
-            for (int at = 0; at < count && total > 0; at++) {
-                neighbours[total] += pool[Math.min(starts[at], pool.length - 1)];
-            }
-            for (int at = 0, end = 0; at < count; end += sizes[at++]) {
-                System.arraycopy(pool, starts[at], neighbours, end, sizes[at]);
-            }
-            for (int at = 0; at < total; at++) {
-                neighbours[at] = columnOf[neighbours[at]] + 1;
-            }
-            count(total);
+            neighbours.clear();
+            lists.gather(nodes.elements(), first, Math.min(nodes.size(), first + BLOCK), neighbours);
+            rows.lookUp(type, neighbours.elements(), neighbours.size());
+            count(neighbours.elements(), neighbours.size());
         }
     }
 
-    private void count(int total) {
+    private void count(int[] places, int total) {
         distinct = IntArrays.grow(distinct, (int) Math.min(counts.length + 1L, (long) size + total + 1));
         int found = size;
         for (int at = 0; at < total; at++) {
-            int place = neighbours[at];
+            int place = places[at];
             distinct[found] = place;
             // Without a branch, which could not be predicted.
             found += (counts[place]++ - 1) >>> 31;

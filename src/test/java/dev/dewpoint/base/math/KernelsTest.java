@@ -47,7 +47,7 @@ class KernelsTest {
             }
         }
         float[] sums = new float[Sketch.WIDTH];
-        Sketch.sum(table, IntStream.range(0, count).toArray(), 0, count, sums);
+        Sketch.sum(table, 0, count, sums);
         assertThat(sums).containsExactly(expected, within(0.05f));
         assertThat(Sketch.squaredDistance(table, 0, table, count - 1))
                 .isCloseTo(Centroids.squaredDistance(values[0], values[count - 1]), within(0.3f));
@@ -63,7 +63,7 @@ class KernelsTest {
         assertThat(Sketch.isMarked(table, 0)).isFalse();
         Sketch.mark(table, 0);
         assertThat(Sketch.isMarked(table, 0)).isTrue();
-        Sketch.unpack(table, new int[] {0}, 0, values);
+        Sketch.unpack(table, 0, values);
         assertThat(values[Sketch.WIDTH - 2]).isCloseTo(-1, within(1e-6f));
         assertThat(values[Sketch.MARK]).isPositive();
     }

@@ -34,9 +34,7 @@ class BudgetTest {
 
     private static Budget share(long[] populations, int[][] sizes) {
         Schema schema = EvolvingGraph.schema(1);
-        return Budget.share(
-                ConfigSource.empty().resolve(schema).condense(),
-                0,
+        return new SharedBudgeting(ConfigSource.empty().resolve(schema).condense()).share(
                 new Extent(schema, populations, new long[] {1000, 30_000, 5_000_000}),
                 sizes);
     }

@@ -12,10 +12,8 @@ import dev.dewpoint.base.tensor.Dtype;
 import dev.dewpoint.base.tensor.TensorReader;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
-import dev.dewpoint.core.exchange.Peers;
 import dev.dewpoint.core.intake.EventBatch;
 import dev.dewpoint.demo.EvolvingGraph;
-import dev.dewpoint.snapshot.Members;
 import dev.dewpoint.snapshot.Row;
 import dev.dewpoint.snapshot.Snapshot;
 import dev.dewpoint.snapshot.SnapshotFile;
@@ -46,9 +44,9 @@ class CondenserTest {
     @Test
     void keepsThePromisesAndUsesTheBudget() {
         Condenser condenser = loaded(CONFIG, EVENTS);
-        Snapshot snapshot = condenser.condenseAlone(0, Progress.NONE);
+        Snapshot snapshot = condenser.condense(0, Progress.NONE);
         NaiveGraph graph = new NaiveGraph(CONFIG.schema(), EVENTS);
-        Promises.check(graph, CONFIG.condense(), snapshot, new Members(condenser.members(true)));
+        Promises.check(graph, CONFIG.condense(), snapshot, condenser.members());
         assertThat((double) snapshot.rowCount())
                 .isGreaterThan(0.97 * 0.05 * graph.nodes().size());
     }
@@ -56,9 +54,9 @@ class CondenserTest {
     @Test
     void authorsOfOneFieldShareRows() {
         Condenser condenser = loaded(CONFIG, EVENTS);
-        condenser.condenseAlone(0, Progress.NONE);
+        condenser.condense(0, Progress.NONE);
         Map<Integer, int[]> fieldsByRow = new HashMap<>();
-        new Members(condenser.members(true)).forEach((type, id, row) -> {
+        condenser.members().forEach((type, id, row) -> {
             if (type == 1) {
                 fieldsByRow.computeIfAbsent(row, unused -> new int[8])[Integer.parseInt(id) % 8]++;
             }
@@ -126,7 +124,7 @@ class CondenserTest {
                         new int[] {paper % 8},
                         Split.TRAIN,
                         paper % 8 == 7 && paper >= 27 * 8)));
-        List<Row> rows = loaded(CONFIG, events).condenseAlone(0, Progress.NONE).rows(0);
+        List<Row> rows = loaded(CONFIG, events).condense(0, Progress.NONE).rows(0);
         assertThat(rows.stream()
                         .filter(row -> Packed.unpack(row.classShares(), 8)[7] == 1)
                         .count())
@@ -142,7 +140,7 @@ class CondenserTest {
         Config config = ConfigSource.empty()
                 .set("condense", "{method: hgc-rc, ratio: 0.01}")
                 .resolve(CONFIG.schema());
-        Snapshot snapshot = loaded(config, EVENTS).condenseAlone(0, Progress.NONE);
+        Snapshot snapshot = loaded(config, EVENTS).condense(0, Progress.NONE);
         assertThat(snapshot.rows(0)).hasSize((int) (training / 100));
         assertThat(snapshot.rows(1)).hasSize((int) (snapshot.header().nodes().get("author") / 100));
     }
@@ -150,10 +148,10 @@ class CondenserTest {
     /** The share of the authors' original features' variance that lies between the rows which these events give. */
     private static double explainedVariance(List<Event> events) {
         Condenser condenser = loaded(CONFIG, events);
-        condenser.condenseAlone(0, Progress.NONE);
+        condenser.condense(0, Progress.NONE);
         Map<NaiveGraph.Node, float[]> original = new NaiveGraph(CONFIG.schema(), EVENTS).nodes();
         Map<Integer, List<float[]>> rows = new HashMap<>();
-        new Members(condenser.members(true)).forEach((type, id, row) -> {
+        condenser.members().forEach((type, id, row) -> {
             if (type == 1) {
                 rows.computeIfAbsent(row, unused -> new ArrayList<>()).add(original.get(new NaiveGraph.Node(type, id)));
             }
@@ -175,13 +173,13 @@ class CondenserTest {
     }
 
     private static byte[] condense(Config config, List<Event> events) {
-        return SnapshotFile.toBytes(loaded(config, events).condenseAlone(0, Progress.NONE));
+        return SnapshotFile.toBytes(loaded(config, events).condense(0, Progress.NONE));
     }
 
     private static Condenser loaded(Config config, List<Event> events) {
         EventBatch batch = new EventBatch(config.schema(), 1);
         events.forEach(batch::add);
-        Condenser condenser = new Condenser(config, Peers.ALONE);
+        Condenser condenser = new Condenser(config);
         condenser.apply(batch.take().get(0));
         return condenser;
     }

@@ -57,7 +57,7 @@ class EncoderInputTest {
             simulation.settle();
             shown.clear();
             // A restart embeds every node anew.
-            simulation.task(0).crash();
+            IntStream.range(0, shards).forEach(shard -> simulation.task(shard).crash());
             simulation.settle();
         }
 

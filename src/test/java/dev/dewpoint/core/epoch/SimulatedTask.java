@@ -1,7 +1,6 @@
 package dev.dewpoint.core.epoch;
 
 import dev.dewpoint.base.io.Tree;
-import dev.dewpoint.snapshot.Offsets;
 import dev.dewpoint.testing.MemoryStore;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,6 +18,10 @@ final class SimulatedTask implements Ports {
     private final Map<String, byte[]> writes = new HashMap<>();
     private final List<Runnable> outputs = new ArrayList<>();
     int committedPosition;
+    int loads;
+
+    /** Until it crashes, which is its start elsewhere. */
+    boolean away;
     private int position;
     private ShardHost host;
 
@@ -54,6 +57,7 @@ final class SimulatedTask implements Ports {
     }
 
     void crash() {
+        away = false;
         stop();
         writes.clear();
         outputs.clear();
@@ -96,14 +100,21 @@ final class SimulatedTask implements Ports {
     public void commitSoon() {}
 
     @Override
-    public void loading(long reads) {}
+    public void loading(long reads) {
+        loads += reads == 1 ? 1 : 0;
+    }
 
     private ShardHost newHost() {
-        return new ShardHost(new Setup(simulation.config(), "test", 0, Offsets.NONE), shard, this);
+        return new ShardHost(simulation.setup(shard), shard, this);
+    }
+
+    boolean isWorking() {
+        return host.isWorking();
     }
 
     private void awaitWorker() {
-        while (host.isWorking()) {
+        // Twice, as one worker may wake another that has just been looked at.
+        while (simulation.isWorking() || simulation.isWorking()) {
             LockSupport.parkNanos(10_000);
         }
     }

@@ -4,15 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dewpoint.base.graph.Event;
 import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.io.TempFolders;
 import dev.dewpoint.base.io.Tree;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.core.intake.EventBatch;
 import dev.dewpoint.core.intake.Vocabulary;
+import dev.dewpoint.core.state.Room;
 import dev.dewpoint.input.EventWriter;
 import dev.dewpoint.snapshot.Epoch;
 import dev.dewpoint.snapshot.EpochAssembler;
 import dev.dewpoint.snapshot.Figure;
 import dev.dewpoint.snapshot.Header;
+import dev.dewpoint.snapshot.Manifest;
 import dev.dewpoint.snapshot.Offsets;
 import dev.dewpoint.snapshot.Replica;
 import dev.dewpoint.snapshot.Snapshot;
@@ -27,8 +30,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Runs the shards in a seeded order, crashes them, and checks every snapshot against the input that it names. */
 final class Simulation implements AutoCloseable {
@@ -36,13 +41,16 @@ final class Simulation implements AutoCloseable {
 
     private static final int MAX_STEPS = 1_000_000;
 
+    private final long seed;
+    private final List<Relay> relays = Stream.generate(Relay::new).limit(4).toList();
     private Config config;
     private final SplittableRandom random;
     private final List<List<InputRecord>> input = new ArrayList<>();
+    final List<Manifest> manifests = new ArrayList<>();
     final List<Tree> reports = new ArrayList<>();
     private long stamp = System.currentTimeMillis() - TimeUnit.HOURS.toMillis(1);
 
-    /** The graph that a snapshot must stand for, given its records in their order. */
+    /** The graph that a snapshot must stand for, given its records in their order; null where that is not checked. */
     BiFunction<List<InputRecord>, Header, NaiveGraph> oracle = this::naiveGraph;
 
     boolean checksHiddenEdges = true;
@@ -58,6 +66,7 @@ final class Simulation implements AutoCloseable {
 
     Simulation(Config config, long seed) {
         this.config = config;
+        this.seed = seed;
         random = new SplittableRandom(seed);
         IntStream.rangeClosed(0, random.nextInt(3)).forEach(partition -> input.add(new ArrayList<>()));
         IntStream.range(0, config.partitions()).forEach(shard -> tasks.add(new SimulatedTask(this, shard)));
@@ -65,6 +74,23 @@ final class Simulation implements AutoCloseable {
 
     Config config() {
         return config;
+    }
+
+    /** By the seed, the shards share a process or not, keep their pages in files or not, and take short rounds or not. */
+    Setup setup(int shard) {
+        return new Setup(
+                config,
+                "test",
+                0,
+                Offsets.NONE,
+                () -> Offsets.NONE,
+                seed % 5 == 1 ? weight -> 20 + weight / 2 : Setup::usualRoundRecords,
+                new Room(TempFolders.forFiles(), seed % 2 == 0 ? Long.MAX_VALUE : 0, 0),
+                relays.get(shard % (1 + (int) (seed / 4 % relays.size()))));
+    }
+
+    boolean isWorking() {
+        return tasks.stream().anyMatch(SimulatedTask::isWorking);
     }
 
     /** Tasks take it up as they restart, and ingest at once. */
@@ -154,6 +180,10 @@ final class Simulation implements AutoCloseable {
     void settle() {
         for (int steps = 0; !tasks.stream().allMatch(SimulatedTask::isIdle); steps++) {
             assertThat(steps).as("the shards come to rest").isLessThan(MAX_STEPS);
+            if (!config.publish().interval().isZero()) {
+                // Real time must pass.
+                LockSupport.parkNanos(50_000);
+            }
             step();
         }
         for (int partition = 0; partition < input.size(); partition++) {
@@ -174,6 +204,7 @@ final class Simulation implements AutoCloseable {
             return;
         }
         snapshots.add(epoch);
+        manifests.add(epoch.manifest());
         deltas += epoch.manifest().base() ? 0 : 1;
         Header header = epoch.manifest().header();
         assertThat(header.epoch()).as("epochs rise").isGreaterThan(last == null ? 0 : last.epoch());
@@ -189,12 +220,15 @@ final class Simulation implements AutoCloseable {
             covered.addAll(input.get(partition).subList(0, (int) offset(header, partition)));
         }
         last = header;
+        if (oracle == null) {
+            return;
+        }
         covered.sort(Comparator.comparingLong(InputRecord::stamp));
         NaiveGraph graph = oracle.apply(covered, header);
         Promises.check(graph, config.condense(), snapshots.snapshot(), members.members());
         assertThat(epoch.manifest().figures().sum(Figure.EVENTS))
                 .as("each record is counted once")
-                .isIn((long) covered.size(), checksHiddenEdges ? covered.size() : 0L);
+                .isEqualTo(checksHiddenEdges ? covered.size() : 0L);
         if (checksHiddenEdges) {
             assertThat(epoch.manifest().figures().sum(Figure.HIDDEN_EDGES))
                     .as("hidden edges are counted")
@@ -243,6 +277,10 @@ final class Simulation implements AutoCloseable {
 
     private void step() {
         SimulatedTask task = task(random.nextInt(tasks.size()));
+        if (task.away) {
+            task.stop();
+            return;
+        }
         switch (random.nextInt(4)) {
             case 0 -> task.commit();
             case 1 -> task.pump(1 + random.nextInt(30));

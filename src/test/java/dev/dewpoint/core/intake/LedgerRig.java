@@ -9,6 +9,7 @@ import dev.dewpoint.base.io.ByteWriter;
 import dev.dewpoint.base.io.Slice;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
+import dev.dewpoint.core.state.Space;
 import dev.dewpoint.core.store.Checkpoints;
 import dev.dewpoint.core.store.Durable;
 import dev.dewpoint.input.RecordParser;
@@ -128,7 +129,7 @@ final class LedgerRig {
     }
 
     private void open() {
-        ledgers = new Ledgers(config);
+        ledgers = new Ledgers(config, Space.onHeap());
         ledgers.addDurables(tables);
         checkpoints = new Checkpoints(store, tables, Map.of(), 0, epoch);
     }

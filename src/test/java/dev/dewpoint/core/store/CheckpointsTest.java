@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dewpoint.core.state.Runs;
 import dev.dewpoint.core.state.SortedLists;
+import dev.dewpoint.core.state.Space;
 import dev.dewpoint.testing.MemoryStore;
 import java.util.Arrays;
 import java.util.Map;
@@ -19,7 +20,7 @@ class CheckpointsTest {
     void returnsToEitherOfTheLastTwoCheckpointsFromABoundedLog(long seed) {
         SplittableRandom random = new SplittableRandom(seed);
         MemoryStore store = new MemoryStore();
-        SortedLists table = new SortedLists();
+        SortedLists table = new SortedLists(Space.onHeap());
         Checkpoints checkpoints = new Checkpoints(store, Map.of("table", table), Map.of(), 0, 0);
         int[][] model = new int[300][50];
         long epoch = 0;
@@ -34,7 +35,7 @@ class CheckpointsTest {
                     epoch--;
                     model = before;
                 }
-                table = new SortedLists();
+                table = new SortedLists(Space.onHeap());
                 checkpoints = new Checkpoints(store, Map.of("table", table), Map.of(), 0, epoch);
                 assertThat(Checkpoints.latest(store)).isEqualTo(epoch);
                 assertThat(dense(table)).isEqualTo(model);
@@ -49,14 +50,14 @@ class CheckpointsTest {
     @Test
     void anEntryMayBeLargerThanAStoredValue() {
         MemoryStore store = new MemoryStore();
-        SortedLists table = new SortedLists();
+        SortedLists table = new SortedLists(Space.onHeap());
         Checkpoints checkpoints = new Checkpoints(store, Map.of("table", table), Map.of(), 0, 0);
         Runs hub = new Runs();
         IntStream.range(0, 2_000_000).forEach(column -> hub.add(column, 1));
         table.add(7, hub);
         checkpoints.write(1);
 
-        SortedLists restored = new SortedLists();
+        SortedLists restored = new SortedLists(Space.onHeap());
         new Checkpoints(store, Map.of("table", restored), Map.of(), 0, 1).dropPrevious();
         assertThat(restored.size(7)).isEqualTo(2_000_000);
         assertThat(restored.count(7, 1_999_999)).isOne();
