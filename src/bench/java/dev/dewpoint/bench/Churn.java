@@ -5,7 +5,7 @@ import dev.dewpoint.base.graph.FeatureRows;
 import dev.dewpoint.base.graph.Split;
 import dev.dewpoint.base.graph.WholeGraph;
 import dev.dewpoint.base.math.Apportion;
-import dev.dewpoint.input.EventWriter;
+import dev.dewpoint.input.events.EventWriter;
 import dev.dewpoint.kafka.EventSender;
 import java.util.List;
 import java.util.SplittableRandom;

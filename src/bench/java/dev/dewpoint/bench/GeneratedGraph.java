@@ -9,7 +9,7 @@ import dev.dewpoint.base.io.OutputFile;
 import dev.dewpoint.base.io.Tree;
 import dev.dewpoint.base.tensor.Dtype;
 import dev.dewpoint.base.tensor.TensorWriter;
-import dev.dewpoint.demo.EvolvingGraph;
+import dev.dewpoint.input.generated.EvolvingGraph;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.io.IOException;
 import java.nio.file.Path;

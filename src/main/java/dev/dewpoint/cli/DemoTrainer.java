@@ -1,9 +1,9 @@
 package dev.dewpoint.cli;
 
-import dev.dewpoint.learn.CondensedGraph;
-import dev.dewpoint.learn.Retrainer;
-import dev.dewpoint.learn.SeHgnn;
-import dev.dewpoint.learn.Trainer;
+import dev.dewpoint.learn.evaluation.CondensedGraph;
+import dev.dewpoint.learn.evaluation.Retrainer;
+import dev.dewpoint.learn.model.SeHgnn;
+import dev.dewpoint.learn.model.Trainer;
 import java.io.UncheckedIOException;
 import java.nio.channels.ClosedByInterruptException;
 import java.util.concurrent.TimeUnit;

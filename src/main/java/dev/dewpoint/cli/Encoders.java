@@ -5,7 +5,7 @@ import dev.dewpoint.base.io.ConfigRefusal;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.Encoding;
 import dev.dewpoint.config.Method;
-import dev.dewpoint.learn.TrainedEncoder;
+import dev.dewpoint.learn.evaluation.TrainedEncoder;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;

@@ -2,12 +2,12 @@ package dev.dewpoint.cli;
 
 import dev.dewpoint.base.graph.Event;
 import dev.dewpoint.base.graph.Schema;
-import dev.dewpoint.input.EventWriter;
+import dev.dewpoint.input.events.EventWriter;
 import dev.dewpoint.kafka.EventSender;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Makes Kafka records of events, and several of a row that one cannot hold. Serves one thread. */
+/** Makes Kafka records of events, and several of a tuple that one cannot hold. Serves one thread. */
 final class EventRecords {
     /** Leaves room for the longest key, which a record has twice. */
     private static final int PART_BYTES = EventSender.MAX_RECORD_BYTES * 7 / 8;
@@ -18,10 +18,10 @@ final class EventRecords {
         writer = new EventWriter(schema);
     }
 
-    /** The nodes, edges and labels of a row; any other event alone. */
+    /** The nodes, edges and labels of a tuple; any other event alone. */
     static List<Event> heldBy(Event event) {
-        return (event instanceof Event.RowPart part ? part.row() : event) instanceof Event.TableRow row
-                ? row.events()
+        return (event instanceof Event.TuplePart part ? part.tuple() : event) instanceof Event.TableTuple tuple
+                ? tuple.events()
                 : List.of(event);
     }
 
@@ -29,25 +29,26 @@ final class EventRecords {
         return new EventSender.Keyed(
                 writer.key(event),
                 value,
-                event instanceof Event.RowPart part ? writer.key(part.row()) : null,
+                event instanceof Event.TuplePart part ? writer.key(part.tuple()) : null,
                 Math.max(1, heldBy(event).size()));
     }
 
     void write(Event event, Consumer<EventSender.Keyed> sink) {
         byte[] value = writer.value(event);
-        if (value.length > PART_BYTES && event instanceof Event.TableRow row) {
-            writeInParts(row, sink);
+        if (value.length > PART_BYTES && event instanceof Event.TableTuple tuple) {
+            writeInParts(tuple, sink);
         } else {
             sink.accept(keyed(event, value));
         }
     }
 
-    private void writeInParts(Event.TableRow row, Consumer<EventSender.Keyed> sink) {
-        List<Event> events = row.events();
+    private void writeInParts(Event.TableTuple tuple, Consumer<EventSender.Keyed> sink) {
+        List<Event> events = tuple.events();
         for (int from = 0, number = 0; from < events.size(); number++) {
             int to = endOfPart(events, from);
-            Event.TableRow held = new Event.TableRow(row.table(), row.key(), row.origin(), events.subList(from, to));
-            Event part = number == 0 ? held : new Event.RowPart(number, held);
+            Event.TableTuple held =
+                    new Event.TableTuple(tuple.table(), tuple.key(), tuple.origin(), events.subList(from, to));
+            Event part = number == 0 ? held : new Event.TuplePart(number, held);
             sink.accept(keyed(part, writer.value(part)));
             from = to;
         }

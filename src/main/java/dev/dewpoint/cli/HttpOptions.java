@@ -1,6 +1,6 @@
 package dev.dewpoint.cli;
 
-import dev.dewpoint.observe.WebServer;
+import dev.dewpoint.service.http.WebServer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

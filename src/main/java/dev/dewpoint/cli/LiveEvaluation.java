@@ -4,7 +4,7 @@ import dev.dewpoint.base.io.Progress;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.LiveGraph;
 import dev.dewpoint.kafka.SnapshotReader;
-import dev.dewpoint.learn.Retrainer;
+import dev.dewpoint.learn.evaluation.Retrainer;
 import dev.dewpoint.snapshot.Offsets;
 import dev.dewpoint.snapshot.Snapshot;
 import io.micrometer.core.instrument.Gauge;

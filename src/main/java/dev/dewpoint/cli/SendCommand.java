@@ -8,12 +8,12 @@ import dev.dewpoint.base.io.Progress;
 import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.base.text.Lines;
 import dev.dewpoint.config.Config;
-import dev.dewpoint.input.EventParser;
 import dev.dewpoint.input.Input;
+import dev.dewpoint.input.events.EventParser;
+import dev.dewpoint.input.tables.Tables;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.EventSender;
 import dev.dewpoint.kafka.Topics;
-import dev.dewpoint.table.Tables;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -149,17 +149,17 @@ final class SendCommand extends BaseCommand {
     private Source ofTables(Input input, Config config, Progress progress) throws IOException {
         Tables tables = new Tables(config, input.path(), orderBy);
         if (orderBy != null) {
-            List<Tables.Mapped> rows = new ArrayList<>();
-            tables.read(ArrayList<Tables.Mapped>::new, List::add, rows::addAll, badLines, progress);
-            rows.sort(Comparator.comparingDouble(Tables.Mapped::order));
-            return sink -> rows.forEach(counting(rows.size(), progress, expanding(config, sink)));
+            List<Tables.Mapped> tuples = new ArrayList<>();
+            tables.read(ArrayList<Tables.Mapped>::new, List::add, tuples::addAll, badLines, progress);
+            tuples.sort(Comparator.comparingDouble(Tables.Mapped::order));
+            return sink -> tuples.forEach(counting(tuples.size(), progress, expanding(config, sink)));
         }
         if (!badLines.skips()) {
-            tables.read(List::of, (unused, row) -> {}, unused -> {}, badLines, progress);
+            tables.read(List::of, (unused, tuple) -> {}, unused -> {}, badLines, progress);
         }
         return sink -> {
             Consumer<Tables.Mapped> expand = expanding(config, sink);
-            tables.read(ArrayList<Tables.Mapped>::new, List::add, rows -> rows.forEach(expand), badLines, progress);
+            tables.read(ArrayList<Tables.Mapped>::new, List::add, tuples -> tuples.forEach(expand), badLines, progress);
         };
     }
 

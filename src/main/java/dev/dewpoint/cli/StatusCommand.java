@@ -4,7 +4,7 @@ import dev.dewpoint.base.io.Tree;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.SnapshotReader;
-import dev.dewpoint.observe.StatusReport;
+import dev.dewpoint.service.http.StatusReport;
 import dev.dewpoint.snapshot.Figure;
 import dev.dewpoint.snapshot.Figures;
 import dev.dewpoint.snapshot.Manifest;

@@ -1,8 +1,8 @@
 package dev.dewpoint.cli;
 
 import dev.dewpoint.base.io.ConfigRefusal;
-import dev.dewpoint.learn.SeHgnn;
-import dev.dewpoint.learn.Trainer;
+import dev.dewpoint.learn.model.SeHgnn;
+import dev.dewpoint.learn.model.Trainer;
 import picocli.CommandLine.Option;
 
 /** The size of SeHGNN, and how long it trains. */

@@ -11,11 +11,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a row of one of the user's tables becomes a node, edges and a label.
+ * How a tuple of one of the user's tables becomes a node, edges and a label.
  *
  * @param file a glob for the names of its files
  * @param header the names of the columns, for files that lack them
- * @param key the columns that tell its rows apart, and give a node or label its id
+ * @param key the columns that tell its tuples apart, and give a node or label its id
  * @param blanks the texts that mean no value, beside the empty one
  * @param written as the user wrote it
  */
@@ -35,7 +35,7 @@ public record TableSpec(
     public static final List<String> USUAL_BLANKS = List.of("NULL", "\\N");
 
     /**
-     * What the cells of a column do not say of themselves. An empty text is for "not given".
+     * What the fields of a column do not say of themselves. An empty text is for "not given".
      *
      * @param split parts the items of a list
      * @param scale of a decimal that comes as Base64; negative where it does not
@@ -72,7 +72,7 @@ public record TableSpec(
     public record EdgeRule(String relation, List<String> src, List<String> dst) {}
 
     /**
-     * Which cell gives the class.
+     * Which field gives the class.
      *
      * @param values other spellings of classes
      * @param others the class of any further value; empty where that leaves the node unlabelled

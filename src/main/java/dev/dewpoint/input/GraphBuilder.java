@@ -98,7 +98,8 @@ public final class GraphBuilder {
         }
         List<WholeGraph.Edges> edges = schema.directions().stream()
                 .filter(direction -> !direction.reversed())
-                .map(direction -> edges(graph.sources(direction), numbers.get(direction.from()), numbers.get(direction.to())))
+                .map(direction ->
+                        edges(graph.sources(direction), numbers.get(direction.from()), numbers.get(direction.to())))
                 .toList();
         List<String> targets = ids.get(schema.target());
         int[][] classes = new int[targets.size()][0];

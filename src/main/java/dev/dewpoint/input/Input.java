@@ -10,7 +10,11 @@ import dev.dewpoint.base.text.Lines;
 import dev.dewpoint.base.text.TextFile;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.core.intake.EventBatch;
-import dev.dewpoint.table.Tables;
+import dev.dewpoint.input.datasets.Conformer;
+import dev.dewpoint.input.datasets.DataSets;
+import dev.dewpoint.input.datasets.GraphFileReader;
+import dev.dewpoint.input.events.EventParser;
+import dev.dewpoint.input.tables.Tables;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -59,7 +63,7 @@ public final class Input {
         return kind != Kind.EVENT_STREAM;
     }
 
-    /** Whether it holds rows, not events. Without {@code mapped} tables, JSON Lines are events, good or bad. */
+    /** Whether it holds tuples, not events. Without {@code mapped} tables, JSON Lines are events, good or bad. */
     public boolean isTable(boolean mapped) {
         if (kind != Kind.TEXT_FILE) {
             return kind == Kind.TABLE_FOLDER;
@@ -99,7 +103,7 @@ public final class Input {
         Consumer<EventBatch> results = batch -> sink.accept(batch.take().get(0));
         if (isTable(!config.tables().isEmpty())) {
             new Tables(config, path, null)
-                    .read(batches, (batch, row) -> row.events().forEach(batch::add), results, badLines, progress);
+                    .read(batches, (batch, tuple) -> tuple.events().forEach(batch::add), results, badLines, progress);
         } else {
             readEvents(config.schema(), batches, EventBatch::add, results, badLines, progress);
         }

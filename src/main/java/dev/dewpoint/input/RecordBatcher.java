@@ -80,11 +80,11 @@ public final class RecordBatcher {
                     .mapToObj(schema.classes()::get)
                     .anyMatch(addition.classes()::contains);
         }
-        if (event instanceof Event.RowPart part) {
-            return uses(addition, part.row());
+        if (event instanceof Event.TuplePart part) {
+            return uses(addition, part.tuple());
         }
         return addition.tables().contains(Intake.tableOf(event))
-                || (event instanceof Event.TableRow row
-                        && row.events().stream().anyMatch(part -> uses(addition, part.untimed())));
+                || (event instanceof Event.TableTuple tuple
+                        && tuple.events().stream().anyMatch(part -> uses(addition, part.untimed())));
     }
 }

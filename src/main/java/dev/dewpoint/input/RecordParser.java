@@ -5,8 +5,10 @@ import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.base.io.Slice;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.TableSpec;
+import dev.dewpoint.input.changes.ChangeParser;
+import dev.dewpoint.input.events.EventParser;
+import dev.dewpoint.input.events.Unreadable;
 import dev.dewpoint.snapshot.Offsets;
-import dev.dewpoint.table.ChangeParser;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +20,7 @@ public final class RecordParser {
     private final EventParser events;
     private final Map<String, List<ChangeParser>> tablesByTopic = new HashMap<>();
     private final List<String> tableNames;
-    private boolean lastWasRow;
+    private boolean lastWasTuple;
 
     public RecordParser(Config config) {
         events = new EventParser(config.schema());
@@ -34,7 +36,7 @@ public final class RecordParser {
 
     public List<Event> parse(Offsets.Partition partition, @Nullable Slice key, @Nullable Slice value) {
         List<ChangeParser> tables = tablesByTopic.get(partition.topic());
-        lastWasRow = tables != null;
+        lastWasTuple = tables != null;
         try {
             return tables == null
                     ? event(key, value)
@@ -46,9 +48,9 @@ public final class RecordParser {
         }
     }
 
-    /** What the last record said that it was, whether or not it was valid: node, edge, label, row or unknown. */
+    /** What the last record said that it was, whether or not it was valid: node, edge, label, tuple or unknown. */
     public String lastKind() {
-        return lastWasRow ? "row" : events.lastKind();
+        return lastWasTuple ? "row" : events.lastKind();
     }
 
     private List<Event> event(@Nullable Slice key, @Nullable Slice value) {
@@ -56,9 +58,9 @@ public final class RecordParser {
         Event event = value == null
                 ? events.parseTombstone(given.bytes(), given.from(), given.length())
                 : events.parse(given.bytes(), given.from(), given.length());
-        if ((event instanceof Event.RowPart part ? part.row() : event) instanceof Event.TableRow row
-                && !tableNames.contains(row.table())) {
-            throw Refusal.unknown("table", row.table(), tableNames);
+        if ((event instanceof Event.TuplePart part ? part.tuple() : event) instanceof Event.TableTuple tuple
+                && !tableNames.contains(tuple.table())) {
+            throw Refusal.unknown("table", tuple.table(), tableNames);
         }
         return List.of(event);
     }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dewpoint.base.graph.Event;
 import dev.dewpoint.config.Config;
-import dev.dewpoint.input.EventWriter;
+import dev.dewpoint.input.events.EventWriter;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.TopicScan;
 import dev.dewpoint.snapshot.Offsets;

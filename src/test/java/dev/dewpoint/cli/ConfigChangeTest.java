@@ -11,7 +11,7 @@ import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.config.Encoding;
 import dev.dewpoint.config.Method;
-import dev.dewpoint.demo.EvolvingGraph;
+import dev.dewpoint.input.generated.EvolvingGraph;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.ControlLog;
 import dev.dewpoint.kafka.SnapshotReader;

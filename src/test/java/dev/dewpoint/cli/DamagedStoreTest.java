@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dewpoint.base.graph.Event;
 import dev.dewpoint.config.Config;
-import dev.dewpoint.demo.EvolvingGraph;
+import dev.dewpoint.input.generated.EvolvingGraph;
 import dev.dewpoint.kafka.Cluster;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dewpoint.base.graph.Event;
 import dev.dewpoint.base.io.Tree;
 import dev.dewpoint.config.ConfigSource;
-import dev.dewpoint.demo.EvolvingGraph;
+import dev.dewpoint.input.generated.EvolvingGraph;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dewpoint.base.graph.Event;
 import dev.dewpoint.config.Config;
-import dev.dewpoint.demo.EvolvingGraph;
-import dev.dewpoint.input.EventWriter;
+import dev.dewpoint.input.events.EventWriter;
+import dev.dewpoint.input.generated.EvolvingGraph;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.snapshot.Offsets;
 import java.time.Duration;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dewpoint.base.io.ConfigRefusal;
 import dev.dewpoint.config.Config;
-import dev.dewpoint.demo.EvolvingGraph;
+import dev.dewpoint.input.generated.EvolvingGraph;
 import dev.dewpoint.kafka.Cluster;
 import java.util.List;
 import java.util.Map;

@@ -7,7 +7,7 @@ import dev.dewpoint.base.graph.Event;
 import dev.dewpoint.base.graph.Schema;
 import dev.dewpoint.base.io.Tree;
 import dev.dewpoint.config.Config;
-import dev.dewpoint.input.EventWriter;
+import dev.dewpoint.input.events.EventWriter;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dewpoint.base.graph.Event;
 import dev.dewpoint.config.Config;
-import dev.dewpoint.input.EventParser;
+import dev.dewpoint.input.events.EventParser;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.EpochFollower;
 import dev.dewpoint.kafka.TopicScan;

@@ -16,6 +16,8 @@ import dev.dewpoint.base.tensor.TensorWriter;
 import dev.dewpoint.base.text.Lines;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
+import dev.dewpoint.input.events.EventParser;
+import dev.dewpoint.input.events.EventWriter;
 import dev.dewpoint.snapshot.Offsets;
 import dev.dewpoint.testing.DataSetFiles;
 import dev.dewpoint.testing.RandomHistory;

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Timeout;
 
 @Timeout(20)
 class RecordParserTest {
-    private static final Offsets.Partition ROWS = new Offsets.Partition("rows", 0);
+    private static final Offsets.Partition TUPLES = new Offsets.Partition("rows", 0);
 
     private final RecordParser parser =
             new RecordParser(ConfigSource.ofText("test", """
@@ -30,7 +30,7 @@ class RecordParserTest {
     @Test
     void anUnforeseenFaultRejectsTheRecordAlone() {
         Slice broken = new Slice(new byte[1], 5, 5);
-        for (Offsets.Partition partition : List.of(ROWS, new Offsets.Partition("test.events", 0))) {
+        for (Offsets.Partition partition : List.of(TUPLES, new Offsets.Partition("test.events", 0))) {
             assertThatThrownBy(() -> parser.parse(partition, broken, null))
                     .isInstanceOf(Refusal.class)
                     .hasMessageStartingWith("cannot be read: ");
@@ -51,7 +51,7 @@ class RecordParserTest {
                 .hasMessageContaining("characters of ids");
     }
 
-    private List<Event> parse(String row) {
-        return parser.parse(ROWS, null, Slice.of(row.replace('\'', '"').getBytes(UTF_8)));
+    private List<Event> parse(String tuple) {
+        return parser.parse(TUPLES, null, Slice.of(tuple.replace('\'', '"').getBytes(UTF_8)));
     }
 }

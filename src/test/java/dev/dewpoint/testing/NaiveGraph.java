@@ -38,11 +38,11 @@ public final class NaiveGraph {
 
     /** The event, or its delete where its window has passed. */
     public static Event expiring(Schema schema, Event event, Long watermark) {
-        if (event instanceof Event.TableRow row) {
+        if (event instanceof Event.TableTuple row) {
             List<Event> parts = row.events().stream()
                     .map(part -> expiring(schema, part, watermark))
                     .toList();
-            return new Event.TableRow(row.table(), row.key(), row.origin(), parts);
+            return new Event.TableTuple(row.table(), row.key(), row.origin(), parts);
         }
         long ttl = event.untimed() instanceof Event.Node node
                 ? schema.type(node.type()).ttlMillis()
@@ -60,7 +60,7 @@ public final class NaiveGraph {
         Map<List<String>, List<Event>> rows = new HashMap<>();
         List<Event> all = new ArrayList<>();
         for (Event event : events) {
-            if (event instanceof Event.TableRow row) {
+            if (event instanceof Event.TableTuple row) {
                 rows.put(List.of(row.table(), row.key()), row.events());
             } else {
                 all.add(event);

@@ -81,9 +81,9 @@ public final class NaiveWindows {
     }
 
     private void take(InputRecord record) {
-        List<Event> events = record.event() instanceof Event.TableRow row ? row.events() : List.of(record.event());
+        List<Event> events = record.event() instanceof Event.TableTuple row ? row.events() : List.of(record.event());
         Source own = sources.get(
-                record.event() instanceof Event.TableRow row
+                record.event() instanceof Event.TableTuple row
                         ? "tables/" + row.table()
                         : sourceOf(schema, record.event()));
         if (!events.isEmpty()
@@ -94,7 +94,7 @@ public final class NaiveWindows {
                             tick(source, source.equals(own), record.topic(), Math.min(timed.millis(), record.stamp())));
             expire();
         }
-        if (record.event() instanceof Event.TableRow row) {
+        if (record.event() instanceof Event.TableTuple row) {
             Objects.requireNonNullElse(rows.put(List.of(row.table(), row.key()), events), List.<Event>of())
                     .forEach(old -> apply(old.undoing(), own));
         }

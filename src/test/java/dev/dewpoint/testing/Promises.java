@@ -216,7 +216,11 @@ public final class Promises {
 
     /** Of the edges into one row. */
     private static void checkStrongest(
-            List<List<Integer>> pairs, Map<List<Integer>, Integer> truth, Map<List<Integer>, Float> kept, double ratio) { IntSummaryStatistics in =
+            List<List<Integer>> pairs,
+            Map<List<Integer>, Integer> truth,
+            Map<List<Integer>, Float> kept,
+            double ratio) {
+        IntSummaryStatistics in =
                 pairs.stream().filter(kept::containsKey).mapToInt(truth::get).summaryStatistics();
         IntSummaryStatistics out = pairs.stream()
                 .filter(pair -> !kept.containsKey(pair))
@@ -228,7 +232,9 @@ public final class Promises {
         assertThat(in.getSum() >= wanted || in.getCount() == most)
                 .as("the kept edges cover four fifths of the count, or are as many as a row may have")
                 .isTrue();
-        assertThat((double) (in.getSum() - in.getMin())).as("without the last that was needed").isLessThan(wanted);
+        assertThat((double) (in.getSum() - in.getMin()))
+                .as("without the last that was needed")
+                .isLessThan(wanted);
         assertThat(out.getMax()).as("the heaviest dropped edge").isLessThanOrEqualTo(in.getMin());
         pairs.stream()
                 .filter(kept::containsKey)

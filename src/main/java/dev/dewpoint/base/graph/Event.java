@@ -34,30 +34,30 @@ public sealed interface Event {
     }
 
     /** All that one key of a user's table now stands for. Whatever else it stood for is retracted. */
-    record TableRow(String table, String key, Origin origin, List<Event> events) implements Event {
+    record TableTuple(String table, String key, Origin origin, List<Event> events) implements Event {
         @Override
         public boolean delete() {
             return events.isEmpty();
         }
     }
 
-    /** Further events of the row before it, which was too large for one record. */
-    record RowPart(int number, TableRow row) implements Event {
+    /** Further events of the tuple before it, which was too large for one record. */
+    record TuplePart(int number, TableTuple tuple) implements Event {
         @Override
         public boolean delete() {
             return false;
         }
     }
 
-    /** What one row, known by {@code identity}, now gives under a key that other rows may share. */
-    record Claim(String identity, TableRow row) implements Event {
+    /** What one tuple, known by {@code identity}, now gives under a key that other tuples may share. */
+    record Claim(String identity, TableTuple tuple) implements Event {
         @Override
         public boolean delete() {
-            return row.delete();
+            return tuple.delete();
         }
     }
 
-    /** Deletes every {@link TableRow} that came before. */
+    /** Deletes every {@link TableTuple} that came before. */
     record Truncate(String table, Origin origin) implements Event {
         @Override
         public boolean delete() {
@@ -66,20 +66,20 @@ public sealed interface Event {
     }
 
     /**
-     * A change to a row on a table's topic.
+     * A change to a tuple on a table's topic.
      *
      * @param identity the record's key
-     * @param sharesKey whether rows of other identities may have the same key in the mapping
+     * @param sharesKey whether tuples of other identities may have the same key in the mapping
      * @param formerKey the mapping's key before the change, or empty; counts only where the identity is new to us
      * @param values null on a delete
      */
-    record TopicRow(
+    record TopicTuple(
             String table,
             String identity,
             boolean sharesKey,
             Origin origin,
             String formerKey,
-            @Nullable RowValues values,
+            @Nullable TupleValues values,
             Omissions omissions)
             implements Event {
         @Override
@@ -88,7 +88,7 @@ public sealed interface Event {
         }
     }
 
-    /** Deletes every {@link TopicRow} that came before. */
+    /** Deletes every {@link TopicTuple} that came before. */
     record TopicTruncate(String table, Origin origin) implements Event {
         @Override
         public boolean delete() {

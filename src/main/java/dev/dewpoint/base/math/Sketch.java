@@ -107,7 +107,8 @@ public final class Sketch {
         IntVector third = first;
         IntVector fourth = first;
         for (int at = from; at < to; at++) {
-            IntVector packed = IntVector.fromArray(INTS, table, at * WORDS + word); first = first.add(byteLanes(packed, 0));
+            IntVector packed = IntVector.fromArray(INTS, table, at * WORDS + word);
+            first = first.add(byteLanes(packed, 0));
             second = second.add(byteLanes(packed, 1));
             third = third.add(byteLanes(packed, 2));
             fourth = fourth.add(byteLanes(packed, 3));

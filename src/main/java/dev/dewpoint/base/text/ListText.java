@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A list in one cell: items with a separator between them, or as Python, NumPy, JSON, R or PostgreSQL print one. */
+/** A list in one field: items with a separator between them, or as Python, NumPy, JSON, R or PostgreSQL print one. */
 public final class ListText {
     private static final Pattern EMPTY =
             Pattern.compile("\\(\\)|(set|c|list)\\(\\)|(character|numeric|integer|logical)\\(0\\)");

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Between tabs or bars, spreadsheets, pandas and R quote cells, while to databases and scripts a quote is text like any
+ * Between tabs or bars, spreadsheets, pandas and R quote fields, while to databases and scripts a quote is text like any
  * other.
  */
 final class Quoting {
@@ -15,7 +15,7 @@ final class Quoting {
 
     private Quoting() {}
 
-    /** By the first cell that leaves no doubt. */
+    /** By the first field that leaves no doubt. */
     static boolean isUsedIn(Reader text, char separator) throws IOException {
         if (separator != '\t' && separator != '|') {
             return true;
@@ -24,18 +24,18 @@ final class Quoting {
         BufferedReader lines = new BufferedReader(text);
         String previous = null;
         for (String line = nextFilled(lines); line != null; previous = line, line = nextFilled(lines)) {
-            for (String cell : line.indexOf('"') < 0 ? new String[0] : between.split(line, -1)) {
-                if (!cell.startsWith("\"")) {
+            for (String field : line.indexOf('"') < 0 ? new String[0] : between.split(line, -1)) {
+                if (!field.startsWith("\"")) {
                     continue;
                 }
-                if (OPENED.matcher(cell).matches()) {
-                    // If the cell went on past a separator or a line break, its lines would be unlike the others.
+                if (OPENED.matcher(field).matches()) {
+                    // If the field went on past a separator or a line break, its lines would be unlike the others.
                     String next = nextFilled(lines);
                     return previous == null
                             || count(separator, line) != count(separator, previous)
                             || (next != null && count(separator, next) != count(separator, previous));
                 }
-                String trimmed = cell.stripTrailing();
+                String trimmed = field.stripTrailing();
                 if (!trimmed.endsWith("\"")
                         || !OPENED.matcher(trimmed)
                                 .region(0, trimmed.length() - 1)

@@ -28,7 +28,8 @@ public abstract sealed class Budgeting permits SharedBudgeting, PaperBudgeting {
             total += population == 0 ? 0 : Math.max(1, floor(ratio * population));
         }
         double allowed = Math.min(1, (double) maxNodes / Math.max(1, total));
-        int[] support = Arrays.stream(sizes).mapToInt(roles -> roles[Roles.SUPPORT]).toArray();
+        int[] support =
+                Arrays.stream(sizes).mapToInt(roles -> roles[Roles.SUPPORT]).toArray();
         int[] classes = sizes[target].clone();
         classes[Roles.SUPPORT] = 0;
         total = Math.max(Math.min(total, maxNodes), filled(support) + filled(classes));

@@ -146,8 +146,6 @@ final class Cells extends Durable {
         return cell;
     }
 
-    
-
     private void put(int id, @Nullable Cell cell) {
         byId.addAll(Collections.nCopies(Math.max(0, id + 1 - byId.size()), null));
         Cell old = byId.set(id, cell);

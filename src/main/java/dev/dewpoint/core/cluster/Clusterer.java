@@ -34,7 +34,13 @@ public final class Clusterer implements Rows {
     private final Fitter fitter;
 
     public Clusterer(
-            Graph graph, Mirrors mirrors, Embedder embedder, Roles roles, Budgeting budgeting, Clustering clustering, long seed) {
+            Graph graph,
+            Mirrors mirrors,
+            Embedder embedder,
+            Roles roles,
+            Budgeting budgeting,
+            Clustering clustering,
+            long seed) {
         this.graph = graph;
         this.mirrors = mirrors;
         this.roles = roles;
@@ -42,8 +48,8 @@ public final class Clusterer implements Rows {
         this.clustering = clustering;
         cells = graph.perType(type -> new Cells(type, roles.count(type)));
         memberships = graph.perType(type -> new Membership(graph.nodes(type), graph.space()));
-        placers = graph.perType(type ->
-                new Placer(roles, type, graph.nodes(type), embedder.embeddings(type), cells.get(type), memberships.get(type)));
+        placers = graph.perType(type -> new Placer(
+                roles, type, graph.nodes(type), embedder.embeddings(type), cells.get(type), memberships.get(type)));
         fitter = new Fitter(graph.peers(), embedder, cells, placers, seed);
     }
 
@@ -93,7 +99,10 @@ public final class Clusterer implements Rows {
 
     /** All shards must call it. */
     public Moves recluster(GraphChange change, Survey survey, List<Shifts> shifts) {
-        Parallel.each(graph.typeCount(), type -> placers.get(type).follow(shifts.get(type), change.updated().get(type)));
+        Parallel.each(
+                graph.typeCount(),
+                type -> placers.get(type)
+                        .follow(shifts.get(type), change.updated().get(type)));
         Census census = census(survey);
         List<Cell> dissolved = planner(survey).dissolutions();
         if (!dissolved.isEmpty()) {
@@ -120,7 +129,8 @@ public final class Clusterer implements Rows {
         // An updated node is told too, as its mirrors must know whether it exists.
         mirrors.share(
                 Phase.ROWS,
-                graph.perType(type -> new SlotSet(memberships.get(type).movedSoFar()).plus(change.updated().get(type))),
+                graph.perType(type -> new SlotSet(memberships.get(type).movedSoFar())
+                        .plus(change.updated().get(type))),
                 (type, slot, out) -> out.signed(of(type, slot)),
                 (type, slot, in) -> memberships.get(type).assign(slot, (int) in.signed()));
         mirrors.completed();
@@ -149,7 +159,10 @@ public final class Clusterer implements Rows {
         int[] fitted = new int[graph.typeCount()];
         refits.forEach(job -> fitted[job.cell().type]++);
         return new Moves(
-                memberships.stream().map(Membership::takeMoved).toList(), census.changedRows(), census.movedEdges(), fitted);
+                memberships.stream().map(Membership::takeMoved).toList(),
+                census.changedRows(),
+                census.movedEdges(),
+                fitted);
     }
 
     private Planner planner(Survey survey) {

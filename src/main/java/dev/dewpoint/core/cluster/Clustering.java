@@ -12,8 +12,6 @@ public interface Clustering {
     /** For cutting a cell into smaller ones, and for the paper's method without spectral clustering. */
     Clustering K_MEANS = new KMeansClustering(false);
 
-    
-
     /** How many nodes it wants to see for this many rows. */
     int sampleSize(int rows);
 

@@ -74,7 +74,8 @@ final class Fitter {
             return new Task(index, job, placers.get(job.cell().type).membersOf(job.cell()), kept);
         });
         Mail.join(peers, Parallel.map(tasks.size(), index -> sample(tasks.get(index), clustering)))
-                .deliver(Phase.FIT, (sender, in) -> { Task task = tasks.get(in.index());
+                .deliver(Phase.FIT, (sender, in) -> {
+                    Task task = tasks.get(in.index());
                     int[] words = new int[in.index() * Sketch.WORDS];
                     in.words(words, 0, words.length);
                     task.sample.add(words);

@@ -16,7 +16,9 @@ public record Roles(Schema schema, boolean byClass, boolean keepsOtherTargets) {
     static final int SUPPORT = 0;
 
     int count(int type) {
-        return type != schema.target() ? 1 : hasRolePerClass() ? 1 + schema.classes().size() : 2;
+        return type != schema.target()
+                ? 1
+                : hasRolePerClass() ? 1 + schema.classes().size() : 2;
     }
 
     int of(int type, Nodes nodes, Sketches embeddings, int slot) {

@@ -53,8 +53,8 @@ public final class SharedBudgeting extends Budgeting {
         int[] quotas = Apportion.shares(
                 rest,
                 IntStream.range(0, large.length)
-                        .mapToDouble(type ->
-                                StrictMath.pow(large[type], SIZE_EXPONENT) * StrictMath.pow(paths[type], PATHS_EXPONENT))
+                        .mapToDouble(type -> StrictMath.pow(large[type], SIZE_EXPONENT)
+                                * StrictMath.pow(paths[type], PATHS_EXPONENT))
                         .toArray(),
                 large);
         Arrays.setAll(quotas, type -> quotas[type] + whole[type]);

@@ -46,7 +46,8 @@ final class Drift {
                     .filter(direction -> direction.to() == type)
                     .toList();
             if (!change.listsEdges()
-                    || incoming.stream().anyMatch(direction -> isBulk(direction, change, shifts.get(direction.from())))) {
+                    || incoming.stream()
+                            .anyMatch(direction -> isBulk(direction, change, shifts.get(direction.from())))) {
                 drift.get(type).clear();
                 return graph.nodes(type).present();
             }
@@ -68,7 +69,11 @@ final class Drift {
                 work += destinations.size(part.slot(index));
             }
         }
-        return work > BULK_SHARE * Math.max(destinations.entries(), graph.nodes(direction.to()).size());
+        return work
+                > BULK_SHARE
+                        * Math.max(
+                                destinations.entries(),
+                                graph.nodes(direction.to()).size());
     }
 
     private void addShifts(Schema.Direction direction, Shifts shifts, BitSet due) {
@@ -87,7 +92,8 @@ final class Drift {
         if (graph.nodes(type).isPresent(slot)) {
             float sum = Float.intBitsToFloat(drift.get(type).get(slot))
                     + size / Math.max(1, graph.sources(direction).size(slot));
-            boolean isDue = sum > thresholds[type] || (marked && !level.get(type).isMarked(slot));
+            boolean isDue =
+                    sum > thresholds[type] || (marked && !level.get(type).isMarked(slot));
             drift.get(type).set(slot, isDue ? 0 : Float.floatToRawIntBits(sum));
             if (isDue) {
                 due.set(slot);

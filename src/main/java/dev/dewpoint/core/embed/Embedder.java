@@ -79,15 +79,18 @@ public final class Embedder {
         }
         BitSet rescaled = projectors.refresh(survey);
         boolean recentred = prior.refresh(survey.labelCounts());
-        List<BitSet> due = graph.perType(type -> rescaled.get(type) ? graph.nodes(type).present() : new BitSet());
-        List<BitSet> always = graph.perType(type -> change.restored() || recentred ? graph.nodes(type).present() : new BitSet());
+        List<BitSet> due =
+                graph.perType(type -> rescaled.get(type) ? graph.nodes(type).present() : new BitSet());
+        List<BitSet> always = graph.perType(
+                type -> change.restored() || recentred ? graph.nodes(type).present() : new BitSet());
         for (int level = 0; ; level++) {
             List<Shifts> shifts = new ArrayList<>();
             for (int type = 0; type < graph.typeCount(); type++) {
                 SlotSet updated = change.updated().get(type);
                 due.get(type).or(always.get(type));
                 updated.addTo(due.get(type));
-                shifts.add(recompute(level, type, Bits.toArray(due.get(type)), updated, recentred ? 0 : SQUARED_TOLERANCE));
+                shifts.add(recompute(
+                        level, type, Bits.toArray(due.get(type)), updated, recentred ? 0 : SQUARED_TOLERANCE));
             }
             List<SlotSet> shifted = shifts.stream().map(Shifts::slots).toList();
             if (level == layout.hops) {
@@ -111,29 +114,37 @@ public final class Embedder {
 
     private Shifts recompute(int level, int type, int[] slots, SlotSet updated, float tolerance) {
         float[] distances = new float[slots.length];
-        Map<Integer, float[]> codes =
-                encoded != null && level == layout.hops && type == graph.schema().target() ? encoded.of(slots) : Map.of();
+        Map<Integer, float[]> codes = encoded != null
+                        && level == layout.hops
+                        && type == graph.schema().target()
+                ? encoded.of(slots)
+                : Map.of();
         Nodes nodes = graph.nodes(type);
         Sketches sketches = levels.get(level).get(type);
-        Parallel.withEach(slots.length, GRAIN, () -> new Sketcher(graph, levels, level, type, layout, codes), (sketcher, from, to) -> {
-            int[] present = new int[to - from];
-            int count = 0;
-            for (int at = from; at < to; at++) {
-                present[count] = slots[at];
-                count += nodes.isPresent(slots[at]) ? 1 : 0;
-            }
-            int[] fresh = sketcher.sketch(Arrays.copyOf(present, count), projectors.of(type), prior.mean());
-            int[] old = sketcher.gather(sketches, present, count);
-            for (int at = from, place = 0; at < to; at++) {
-                int slot = slots[at];
-                if (place < count && present[place] == slot) {
-                    distances[at] = replace(sketches, slot, old, fresh, place++, updated.contains(slot) ? -1 : tolerance);
-                } else {
-                    sketches.clear(slot);
-                    distances[at] = 1;
-                }
-            }
-        });
+        Parallel.withEach(
+                slots.length,
+                GRAIN,
+                () -> new Sketcher(graph, levels, level, type, layout, codes),
+                (sketcher, from, to) -> {
+                    int[] present = new int[to - from];
+                    int count = 0;
+                    for (int at = from; at < to; at++) {
+                        present[count] = slots[at];
+                        count += nodes.isPresent(slots[at]) ? 1 : 0;
+                    }
+                    int[] fresh = sketcher.sketch(Arrays.copyOf(present, count), projectors.of(type), prior.mean());
+                    int[] old = sketcher.gather(sketches, present, count);
+                    for (int at = from, place = 0; at < to; at++) {
+                        int slot = slots[at];
+                        if (place < count && present[place] == slot) {
+                            distances[at] = replace(
+                                    sketches, slot, old, fresh, place++, updated.contains(slot) ? -1 : tolerance);
+                        } else {
+                            sketches.clear(slot);
+                            distances[at] = 1;
+                        }
+                    }
+                });
         return new Shifts(slots, distances);
     }
 
@@ -166,6 +177,7 @@ public final class Embedder {
                     slots.get(type).add(slot);
                     distances.get(type).add(replace(level.get(type), slot, old, fresh, 0, 0));
                 });
-        return graph.perType(type -> new Shifts(slots.get(type).toIntArray(), distances.get(type).elements()));
+        return graph.perType(type ->
+                new Shifts(slots.get(type).toIntArray(), distances.get(type).elements()));
     }
 }

@@ -23,7 +23,7 @@ record EncodedNodes(Graph graph, Layout layout, Encoder encoder) {
         int[] training = Arrays.stream(slots)
                 .filter(slot -> nodes.isPresent(slot) && nodes.trains(slot))
                 .toArray();
-        long most = Mail.gather(Phase.METAPATHS,graph.peers(), training.length).stream()
+        long most = Mail.gather(Phase.METAPATHS, graph.peers(), training.length).stream()
                 .mapToLong(count -> count[0])
                 .max()
                 .orElseThrow();

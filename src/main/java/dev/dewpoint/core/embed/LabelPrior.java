@@ -17,7 +17,6 @@ final class LabelPrior extends Durable {
 
     private static final double CHANCE = 2;
 
-    
     private final Layout layout;
     private float[] mean = new float[Sketch.WIDTH];
 

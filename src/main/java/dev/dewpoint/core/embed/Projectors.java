@@ -67,7 +67,8 @@ final class Projectors extends Durable {
         }
         if (!due.isEmpty()) {
             List<List<float[]>> samples = graph.perType(type -> new ArrayList<>());
-            mail.deliver(Phase.PROJECTORS, (sender, in) -> samples.get(in.index()).add(in.floats()));
+            mail.deliver(
+                    Phase.PROJECTORS, (sender, in) -> samples.get(in.index()).add(in.floats()));
             int[] dueTypes = Bits.toArray(due);
             Parallel.each(
                     dueTypes.length, at -> projectors[dueTypes[at]] = fit(dueTypes[at], samples.get(dueTypes[at])));

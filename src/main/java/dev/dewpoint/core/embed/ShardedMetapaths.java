@@ -36,7 +36,9 @@ record ShardedMetapaths(Graph graph, List<Schema.Direction> directions) implemen
 
     @Override
     public void forEachSource(int direction, int node, Metapaths.Sources sink) {
-        graph.sources(directions.get(direction)).read(node, new IntArrayList()).forEach(source -> sink.accept(source, 1));
+        graph.sources(directions.get(direction))
+                .read(node, new IntArrayList())
+                .forEach(source -> sink.accept(source, 1));
     }
 
     @Override
@@ -54,7 +56,8 @@ record ShardedMetapaths(Graph graph, List<Schema.Direction> directions) implemen
             }
         }
         List<Request> requests = new ArrayList<>();
-        asked.deliver(Phase.METAPATHS, (sender, in) -> requests.add(new Request(sender, in.index(), nodes.find(in.text()))));
+        asked.deliver(
+                Phase.METAPATHS, (sender, in) -> requests.add(new Request(sender, in.index(), nodes.find(in.text()))));
         requests.forEach(request -> held.set(request.slot()));
 
         int[] computed = Bits.toArray(held);

@@ -36,7 +36,6 @@ final class Sketcher {
     private static final float TRAINING_MIX_WEIGHT = 0.5f;
 
     private static final int AMPLE_DEGREE = 12;
-    
 
     private final Layout layout;
     private final Nodes nodes;
@@ -60,11 +59,7 @@ final class Sketcher {
 
     /** {@code levels} is by level, then by type. A slot in {@code codes} has that in place of its metapath means. */
     Sketcher(
-            Graph graph, List<List<Sketches>> levels,
-            int level,
-            int type,
-            Layout layout,
-            Map<Integer, float[]> codes) {
+            Graph graph, List<List<Sketches>> levels, int level, int type, Layout layout, Map<Integer, float[]> codes) {
         this.codes = codes;
         this.layout = layout;
         this.nodes = graph.nodes(type);
@@ -74,7 +69,8 @@ final class Sketcher {
         sources = graph.directions().stream()
                 .filter(direction -> level > 0 && direction.to() == type)
                 .map(direction -> new Source(
-                        new Hearing(graph.sources(direction), levels.get(level - 1).get(direction.from())),
+                        new Hearing(
+                                graph.sources(direction), levels.get(level - 1).get(direction.from())),
                         layout.signedFeaturePart(level, graph.schema().path(direction))))
                 .toArray(Source[]::new);
     }

@@ -67,7 +67,8 @@ public final class Condenser {
     private Snapshot snapshot(Round round, long rejected) {
         steps.summariser().summarise(round.changes());
         Snapshot snapshot = steps.summariser().published();
-        snapshot.setHeader(round.header(config, "", 1, new Reading(Offsets.NONE, rejected, intake.watermarks(), List.of())));
+        snapshot.setHeader(
+                round.header(config, "", 1, new Reading(Offsets.NONE, rejected, intake.watermarks(), List.of())));
         return snapshot;
     }
 }

@@ -70,7 +70,9 @@ final class EpochLoop {
         EpochPublisher publisher = new EpochPublisher(setup, link, shard);
         long weight = shard.intake().graph().weight() * link.count();
         for (long epoch = heldEpoch + 1; ; epoch++) {
-            Round rounds = round(shard, requireNonNull(agree(pacer.firstCut(shard.inputs().merger().offsets(), weight))));
+            Round rounds = round(
+                    shard,
+                    requireNonNull(agree(pacer.firstCut(shard.inputs().merger().offsets(), weight))));
             for (Cut cut; (cut = agree(pacer.nextCut(shard.inputs().merger().offsets(), weight))) != null; ) {
                 rounds = rounds.then(round(shard, cut));
             }
@@ -90,9 +92,11 @@ final class EpochLoop {
 
     private Shard resume() {
         long latest = Checkpoints.latest(link);
-        long settings = IdentityCode.tag(Version.CURRENT + Tree.toJson(setup.config().settings()));
+        long settings =
+                IdentityCode.tag(Version.CURRENT + Tree.toJson(setup.config().settings()));
         List<long[]> shards = Mail.gather(Phase.RESUME, link, latest, settings, bare ? BETWEEN_CHECKPOINTS : heldEpoch);
-        pauseUnless(shards.stream().allMatch(shard -> shard[1] == settings) && isCurrent(link.awaitInput(input -> true, 0)));
+        pauseUnless(shards.stream().allMatch(shard -> shard[1] == settings)
+                && isCurrent(link.awaitInput(input -> true, 0)));
         long epoch = shards.stream().mapToLong(shard -> shard[0]).min().orElseThrow();
         if (latest - epoch > 1) {
             throw new Refusal("a shard has lost its state; stop every instance and run dewpoint reset to rebuild it");
@@ -100,7 +104,11 @@ final class EpochLoop {
         BitSet loading = new BitSet();
         IntStream.range(0, shards.size()).forEach(shard -> loading.set(shard, shards.get(shard)[2] != epoch));
         if (held != null && heldEpoch == epoch) {
-            LOG.info("Shard {} keeps its memory for generation {}, while {} load", link.self(), link.generation(), loading);
+            LOG.info(
+                    "Shard {} keeps its memory for generation {}, while {} load",
+                    link.self(),
+                    link.generation(),
+                    loading);
             held.steps().rejoin(loading);
             return held;
         }

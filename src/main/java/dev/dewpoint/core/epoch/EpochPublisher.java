@@ -69,7 +69,11 @@ final class EpochPublisher {
             List<? extends Part> parts = output == Ports.Output.MEMBERS
                     ? summariser.members(base ? null : rounds.changes())
                     : base ? summariser.published().asBase() : delta;
-            report.unsigned(emit(output, Manifest.partKey(link.generation(), setup.epochsBefore() + epoch, link.self()), parts, own));
+            report.unsigned(emit(
+                    output,
+                    Manifest.partKey(link.generation(), setup.epochsBefore() + epoch, link.self()),
+                    parts,
+                    own));
         }
         Timings.ended("encode");
         shard.checkpoint(epoch);
@@ -85,7 +89,8 @@ final class EpochPublisher {
     void announce(long epoch, Round rounds, Mail report) {
         Figures figures = new Figures();
         Overview overview = new Overview();
-        List<List<Long>> checksums = outputs.stream().<List<Long>>map(output -> new ArrayList<>()).toList();
+        List<List<Long>> checksums =
+                outputs.stream().<List<Long>>map(output -> new ArrayList<>()).toList();
         report.deliver(Phase.REPORT, (sender, in) -> {
             checksums.forEach(list -> list.add(in.unsigned()));
             overview.read(in);
@@ -108,7 +113,8 @@ final class EpochPublisher {
         Header header = rounds.header(setup.config(), setup.lineage(), setup.epochsBefore() + epoch, reading);
         long oldestMillis = merger.takeOldestStamp();
         for (int at = 0; at < outputs.size(); at++) {
-            Manifest manifest = new Manifest(header, base, checksums.get(at), System.currentTimeMillis(), oldestMillis, figures);
+            Manifest manifest =
+                    new Manifest(header, base, checksums.get(at), System.currentTimeMillis(), oldestMillis, figures);
             emit(outputs.get(at), Manifest.key(link.generation(), header.epoch()), manifest.encode());
         }
         link.request(0, Ports::commitSoon);
@@ -116,7 +122,8 @@ final class EpochPublisher {
 
     private void addState(Figures figures) {
         HiddenEdges.of(shard.intake().graph())
-                .forEach(edges -> figures.add(Figure.HIDDEN_EDGES, edges.relation().name(), (double) edges.hidden()));
+                .forEach(edges ->
+                        figures.add(Figure.HIDDEN_EDGES, edges.relation().name(), (double) edges.hidden()));
         figures.add(shard.intake().counts());
         String self = Integer.toString(link.self());
         long nanos = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();

@@ -28,7 +28,8 @@ final class Link implements Store, Peers {
     private static final long MAX_QUEUED_BYTES = 16 << 20;
     private static final long ACTIVE = -1;
 
-    // A letter through the relay wakes the worker without the host's knowing, so the host keeps looking: at first often.
+    // A letter through the relay wakes the worker without the host's knowing, so the host keeps looking: at first
+    // often.
     private static final long QUICK_LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
     private static final long SLOW_LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
     private static final long QUICK_FOR_NANOS = TimeUnit.SECONDS.toNanos(2);

@@ -58,7 +58,10 @@ public sealed interface Message {
                     .unsigned(stretch.revision())
                     .bytes(events.piece());
         } else if (this instanceof Piece piece) {
-            out.unsigned(1).unsigned(piece.generation()).unsigned(piece.sender()).bytes(piece.bytes());
+            out.unsigned(1)
+                    .unsigned(piece.generation())
+                    .unsigned(piece.sender())
+                    .bytes(piece.bytes());
         } else if (this instanceof Seal seal) {
             out.unsigned(5)
                     .unsigned(seal.generation())

@@ -24,8 +24,6 @@ final class Pacer {
     /** After this long, a partition whose records do not come no longer holds back the others. */
     private static final long MAX_HOLD_NANOS = TimeUnit.SECONDS.toNanos(60);
 
-    
-
     private final Link link;
     private final Setup setup;
     private final long intervalNanos;
@@ -60,7 +58,8 @@ final class Pacer {
             if (link.self() == 0) {
                 awaitEarlierRecords(applied);
                 burstEndNanos = System.nanoTime() + (idle ? Math.min(intervalNanos, MAX_BURST_NANOS) : 0);
-                link.awaitInput(input -> !input.backlog(), untilRested(Math.min(BACKLOG_REST * workNanos, MAX_REST_NANOS)));
+                link.awaitInput(
+                        input -> !input.backlog(), untilRested(Math.min(BACKLOG_REST * workNanos, MAX_REST_NANOS)));
             }
         }
         started = true;
@@ -73,7 +72,9 @@ final class Pacer {
     @Nullable
     Cut nextCut(Offsets applied, long weight) {
         Spool.Stock input = now();
-        boolean due = link.self() == 0 && System.nanoTime() - burstEndNanos < 0 && (input.backlog() || admitsMore(input, applied));
+        boolean due = link.self() == 0
+                && System.nanoTime() - burstEndNanos < 0
+                && (input.backlog() || admitsMore(input, applied));
         return due ? cutAfterLull(weight) : null;
     }
 
@@ -87,7 +88,8 @@ final class Pacer {
         while (!admitsMore(link.awaitInput(input -> admitsMore(input, applied), MAX_HOLD_NANOS), applied)) {
             Cut held = cutOf(now(), 0);
             held.unfinished().stream()
-                    .filter(partition -> applied.of(partition) >= held.available().of(partition))
+                    .filter(partition ->
+                            applied.of(partition) >= held.available().of(partition))
                     .forEach(partition -> stalled.put(partition, applied.of(partition)));
         }
     }
@@ -96,14 +98,17 @@ final class Pacer {
         Spool.Stock input = now();
         while (true) {
             long patience = burstEndNanos - System.nanoTime();
-            long wait = input.backlog() ? patience : Math.min(patience, input.arrivalNanos() + QUIET_NANOS - System.nanoTime());
+            long wait = input.backlog()
+                    ? patience
+                    : Math.min(patience, input.arrivalNanos() + QUIET_NANOS - System.nanoTime());
             if (wait <= 0) {
                 break;
             }
             long seenNanos = input.arrivalNanos();
             input = link.awaitInput(latest -> latest.arrivalNanos() != seenNanos, wait);
         }
-        if (setup.config().schema().shortestTtlMillis() > 0 || !setup.config().tables().isEmpty()) {
+        if (setup.config().schema().shortestTtlMillis() > 0
+                || !setup.config().tables().isEmpty()) {
             // Windows and ledgers depend on the order across keys too, which nothing can mend afterwards.
             ends = setup.inputNow().get();
         }
@@ -117,7 +122,8 @@ final class Pacer {
                 unfinished.add(partition);
             }
         });
-        unfinished.removeIf(partition -> stalled.getOrDefault(partition, -1L) == input.offsets().of(partition));
+        unfinished.removeIf(partition ->
+                stalled.getOrDefault(partition, -1L) == input.offsets().of(partition));
         return new Cut(input.offsets(), unfinished, records);
     }
 

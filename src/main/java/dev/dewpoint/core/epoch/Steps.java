@@ -35,7 +35,7 @@ final class Steps {
     private final Config config;
     private final GraphStore graph;
     private final Mirrors mirrors;
-    
+
     private final Embedder embedder;
     private final Clusterer clusterer;
     private final EdgeCounts counts;
@@ -48,7 +48,13 @@ final class Steps {
         Strategy strategy = Strategy.of(config);
         embedder = new Embedder(graph, mirrors, strategy.layout(), strategy.encoder());
         clusterer = new Clusterer(
-                graph, mirrors, embedder, strategy.roles(), strategy.budgeting(), strategy.clustering(), config.condense().seed());
+                graph,
+                mirrors,
+                embedder,
+                strategy.roles(),
+                strategy.budgeting(),
+                strategy.clustering(),
+                config.condense().seed());
         counts = new EdgeCounts(graph, clusterer);
         summariser = new Summariser(graph, clusterer, counts, strategy.edgeRules(), config.classOrder());
     }

@@ -17,7 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What sets one {@link Method} apart, as the parts that it gives each step of the one pipeline. */
 record Strategy(
-        Layout layout, @Nullable Encoder encoder, Roles roles, Budgeting budgeting, Clustering clustering, EdgeRule.Maker edgeRules) {
+        Layout layout,
+        @Nullable Encoder encoder,
+        Roles roles,
+        Budgeting budgeting,
+        Clustering clustering,
+        EdgeRule.Maker edgeRules) {
 
     static Strategy of(Config config) {
         Schema schema = config.schema();

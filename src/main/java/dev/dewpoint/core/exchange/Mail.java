@@ -92,7 +92,8 @@ public final class Mail {
         Mail mail = new Mail(peers);
         Arrays.stream(values).forEach(mail.toAll().unsigned(values.length)::signed);
         List<long[]> gathered = new ArrayList<>();
-        mail.deliver(phase, (sender, in) -> { gathered.add(new long[in.index()]);
+        mail.deliver(phase, (sender, in) -> {
+            gathered.add(new long[in.index()]);
             Arrays.setAll(gathered.get(sender), at -> in.signed());
         });
         return gathered;

@@ -17,8 +17,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers what each row of a table stands for, where several rows may have one key in the mapping. A node, edge or
- * label stays while any of them gives it, as the row gives it that lasts longest or else came last.
+ * Remembers what each tuple of a table stands for, where several tuples may have one key in the mapping. A node, edge or
+ * label stays while any of them gives it, as the tuple gives it that lasts longest or else came last.
  */
 final class ClaimLedger {
     /** Ends the mapping's key within the name of a claim, as no identity has it. */
@@ -27,7 +27,7 @@ final class ClaimLedger {
     /** Per claim: its number in the order of arrival, and its events. */
     private final LedgerEntries entries;
 
-    private final RowWindows windows;
+    private final TupleWindows windows;
 
     // Derived from the entries at first use. Most keys have one claim, which needs no more than its name.
     private final Map<String, String> soleClaims = new HashMap<>();
@@ -42,7 +42,7 @@ final class ClaimLedger {
     /** The claims to one key, and their offers by the delete that undoes them. */
     private record Rivals(Set<String> claims, Map<Event, TreeSet<Offer>> offers) {}
 
-    ClaimLedger(RowWindows windows, Space space) {
+    ClaimLedger(TupleWindows windows, Space space) {
         entries = new LedgerEntries(space);
         this.windows = windows;
     }
@@ -52,8 +52,8 @@ final class ClaimLedger {
     }
 
     void apply(Event.Claim claim, Consumer<Event> sink) {
-        Event.TableRow row = claim.row();
-        replace(row.key() + SEPARATOR + claim.identity(), row.delete() ? null : row, event -> true, sink);
+        Event.TableTuple tuple = claim.tuple();
+        replace(tuple.key() + SEPARATOR + claim.identity(), tuple.delete() ? null : tuple, event -> true, sink);
     }
 
     /** Ends all claims to {@code key}. */
@@ -64,12 +64,13 @@ final class ClaimLedger {
         }
     }
 
-    /** Forgets the rows that have expired, and retracts those of their events that have no window to end them. */
+    /** Forgets the tuples that have expired, and retracts those of their events that have no window to end them. */
     void expire(Consumer<Event> sink) {
         entries.expire(name -> replace(name, null, event -> !windows.isWindowed(event), sink));
     }
 
-    private void replace(String name, Event.@Nullable TableRow row, Predicate<Event> reported, Consumer<Event> sink) {
+    private void replace(
+            String name, Event.@Nullable TableTuple tuple, Predicate<Event> reported, Consumer<Event> sink) {
         index();
         Rivals rivals = rivals(keyOf(name));
         Set<Event> touched = new LinkedHashSet<>();
@@ -82,13 +83,13 @@ final class ClaimLedger {
         }
         rivals.claims().remove(name);
         entries.remove(name);
-        if (row != null) {
-            entries.put(name, row.origin(), windows.deadline(row), out -> {
+        if (tuple != null) {
+            entries.put(name, tuple.origin(), windows.deadline(tuple), out -> {
                 out.unsigned(nextNumber++);
-                row.events().forEach(event -> EventCodec.write(event, out));
+                tuple.events().forEach(event -> EventCodec.write(event, out));
             });
             join(rivals, name);
-            row.events().forEach(event -> touched.add(event.undoing()));
+            tuple.events().forEach(event -> touched.add(event.undoing()));
         }
         keep(keyOf(name), rivals);
         touched.stream().filter(reported).forEach(delete -> {

@@ -41,7 +41,7 @@ final class Clock extends Note {
     /** The watermark as the graph has it, which trails while steps wait for an exchange. */
     long appliedMillis = NONE;
 
-    /** {@code table} is the position of the table whose rows it follows, or {@link Step#DIRECT}. */
+    /** {@code table} is the position of the table whose tuples it follows, or {@link Step#DIRECT}. */
     Clock(String name, int table, long ttlMillis) {
         this.name = name;
         this.table = table;

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A {@link Clock} for each source of windowed nodes and edges: the events of a type or a relation that has a ttl, and the
- * rows of a table that feeds one. They are the same on every shard.
+ * tuples of a table that feeds one. They are the same on every shard.
  */
 final class Clocks {
     private static final int LABELS = 0;

@@ -111,8 +111,9 @@ public final class EventBatch {
 
     /** An event cannot be later than the record that tells of it. That, unlike the clock, is the same in every replay. */
     private void tick(Event event) {
-        boolean ofRow = Ledgers.stageOf(event) < Ledgers.STAGES;
-        Long millis = ofRow ? Ledgers.timeOf(event) : event instanceof Event.Timed timed ? (Long) timed.millis() : null;
+        boolean ofTuple = Ledgers.stageOf(event) < Ledgers.STAGES;
+        Long millis =
+                ofTuple ? Ledgers.timeOf(event) : event instanceof Event.Timed timed ? (Long) timed.millis() : null;
         long writtenMillis = runStamp > 0 ? Math.min(runStamp, nowMillis) : nowMillis;
         if (millis == null || millis > writtenMillis + MAX_LEAD_MILLIS) {
             return;
@@ -120,7 +121,7 @@ public final class EventBatch {
         long step = Math.min(millis, writtenMillis) - tickMillis;
         tickMillis += step;
         for (int shard = 0; shard < entries.length; shard++) {
-            if (ofRow) {
+            if (ofTuple) {
                 entry(shard, Batch.TABLE_TICK).signed(step).text(Ledgers.tableOf(event));
             } else {
                 entry(shard, Batch.TICK).signed(step).unsigned(Clocks.sourceOf(event.untimed()));

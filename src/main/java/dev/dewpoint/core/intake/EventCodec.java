@@ -2,8 +2,8 @@ package dev.dewpoint.core.intake;
 
 import dev.dewpoint.base.graph.Event;
 import dev.dewpoint.base.graph.Omissions;
-import dev.dewpoint.base.graph.RowValues;
 import dev.dewpoint.base.graph.Split;
+import dev.dewpoint.base.graph.TupleValues;
 import dev.dewpoint.base.io.ByteReader;
 import dev.dewpoint.base.io.ByteWriter;
 import java.util.ArrayList;
@@ -16,15 +16,15 @@ final class EventCodec {
     private static final int EDGE = 1;
     private static final int LABEL = 2;
     private static final int TIMED = 3;
-    private static final int ROW = 4;
+    private static final int TUPLE = 4;
     private static final int TRUNCATE = 5;
     /** Its index says which of those below it is. */
     private static final int FURTHER = 6;
 
-    private static final int TOPIC_ROW = 0;
+    private static final int TOPIC_TUPLE = 0;
     private static final int TOPIC_TRUNCATE = 1;
     private static final int CLAIM = 2;
-    private static final int ROW_PART = 3;
+    private static final int TUPLE_PART = 3;
     private static final Split[] SPLITS = Split.values();
 
     private EventCodec() {}
@@ -41,28 +41,30 @@ final class EventCodec {
             head(out, LABEL, label.split().ordinal(), event).text(label.id()).indices(label.classes());
         } else if (event instanceof Event.Timed timed) {
             write(timed.event(), head(out, TIMED, 0, event).signed(timed.millis()));
-        } else if (event instanceof Event.TableRow row) {
+        } else if (event instanceof Event.TableTuple tuple) {
             write(
-                    row.origin(),
-                    head(out, ROW, row.events().size(), event).text(row.table()).text(row.key()));
-            row.events().forEach(part -> write(part, out));
+                    tuple.origin(),
+                    head(out, TUPLE, tuple.events().size(), event)
+                            .text(tuple.table())
+                            .text(tuple.key()));
+            tuple.events().forEach(part -> write(part, out));
         } else if (event instanceof Event.Truncate truncate) {
             write(truncate.origin(), head(out, TRUNCATE, 0, event).text(truncate.table()));
-        } else if (event instanceof Event.TopicRow row) {
-            head(out, FURTHER, TOPIC_ROW, event)
-                    .text(row.table())
-                    .text(row.identity())
-                    .flag(row.sharesKey());
-            row.omissions().write(write(row.origin(), out).text(row.formerKey()));
-            if (row.values() != null) {
-                row.values().write(out);
+        } else if (event instanceof Event.TopicTuple tuple) {
+            head(out, FURTHER, TOPIC_TUPLE, event)
+                    .text(tuple.table())
+                    .text(tuple.identity())
+                    .flag(tuple.sharesKey());
+            tuple.omissions().write(write(tuple.origin(), out).text(tuple.formerKey()));
+            if (tuple.values() != null) {
+                tuple.values().write(out);
             }
         } else if (event instanceof Event.TopicTruncate truncate) {
             write(truncate.origin(), head(out, FURTHER, TOPIC_TRUNCATE, event).text(truncate.table()));
         } else if (event instanceof Event.Claim claim) {
-            write(claim.row(), head(out, FURTHER, CLAIM, event).text(claim.identity()));
-        } else if (event instanceof Event.RowPart part) {
-            write(part.row(), head(out, FURTHER, ROW_PART, event).unsigned(part.number()));
+            write(claim.tuple(), head(out, FURTHER, CLAIM, event).text(claim.identity()));
+        } else if (event instanceof Event.TuplePart part) {
+            write(part.tuple(), head(out, FURTHER, TUPLE_PART, event).unsigned(part.number()));
         }
     }
 
@@ -78,7 +80,7 @@ final class EventCodec {
                 long millis = in.signed();
                 yield new Event.Timed(read(in), millis);
             }
-            case ROW -> new Event.TableRow(in.text(), in.text(), readOrigin(in), read(in, index));
+            case TUPLE -> new Event.TableTuple(in.text(), in.text(), readOrigin(in), read(in, index));
             case TRUNCATE -> new Event.Truncate(in.text(), readOrigin(in));
             default -> readFurther(in, index, delete);
         };
@@ -103,19 +105,19 @@ final class EventCodec {
 
     private static Event readFurther(ByteReader in, int which, boolean delete) {
         return switch (which) {
-            case TOPIC_ROW -> {
+            case TOPIC_TUPLE -> {
                 String table = in.text();
                 String identity = in.text();
                 boolean sharesKey = in.flag();
                 Event.Origin origin = readOrigin(in);
                 String formerKey = in.text();
                 Omissions omissions = Omissions.read(in);
-                yield new Event.TopicRow(
-                        table, identity, sharesKey, origin, formerKey, delete ? null : RowValues.read(in), omissions);
+                yield new Event.TopicTuple(
+                        table, identity, sharesKey, origin, formerKey, delete ? null : TupleValues.read(in), omissions);
             }
             case TOPIC_TRUNCATE -> new Event.TopicTruncate(in.text(), readOrigin(in));
-            case CLAIM -> new Event.Claim(in.text(), (Event.TableRow) read(in));
-            default -> new Event.RowPart(in.index(), (Event.TableRow) read(in));
+            case CLAIM -> new Event.Claim(in.text(), (Event.TableTuple) read(in));
+            default -> new Event.TuplePart(in.index(), (Event.TableTuple) read(in));
         };
     }
 

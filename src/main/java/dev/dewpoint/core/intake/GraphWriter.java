@@ -56,7 +56,7 @@ final class GraphWriter {
         return graph;
     }
 
-    /** {@code table} is the position of the table whose row gave the event, or {@link Step#DIRECT}. */
+    /** {@code table} is the position of the table whose tuple gave the event, or {@link Step#DIRECT}. */
     void apply(Event event, int table) {
         Event plain = event.untimed();
         if (plain instanceof Event.Edge edge) {
@@ -110,7 +110,8 @@ final class GraphWriter {
 
     /** The writer of a copy of the graph that has no gaps between its slots. */
     GraphWriter compacted() {
-        GraphWriter copy = new GraphWriter(new GraphStore(schema, graph.peers(), new Space(graph.space().room())), clocks);
+        GraphWriter copy = new GraphWriter(
+                new GraphStore(schema, graph.peers(), new Space(graph.space().room())), clocks);
         List<int[]> slots = copy.graph.copy(graph);
         int[] heldOutSlots = copy.graph.heldOut().copy(graph.heldOut());
         copy.heldOutWindow.copy(heldOutWindow, slot -> heldOutSlots[(int) slot]);

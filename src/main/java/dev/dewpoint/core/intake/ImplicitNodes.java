@@ -53,7 +53,8 @@ final class ImplicitNodes {
 
     private void addNeighboursOfWindowed(GraphChange change, List<BitSet> doubtful) {
         mirrors.subscriptions(change).deliver(Phase.PRESENCE, mirrors::subscribe);
-        List<BitSet> changed = mirrors.share(Phase.PRESENCE, change.updated(), (type, slot, out) -> {}, (type, slot, in) -> {});
+        List<BitSet> changed =
+                mirrors.share(Phase.PRESENCE, change.updated(), (type, slot, out) -> {}, (type, slot, in) -> {});
         IntArrayList neighbours = new IntArrayList();
         for (Schema.Direction direction : fromWindows) {
             change.updated().get(direction.from()).addTo(changed.get(direction.from()));
@@ -71,7 +72,8 @@ final class ImplicitNodes {
             Adjacency sources = graph.sources(direction);
             // From the end, where the newest nodes tend to be.
             for (int at = direction.to() == type ? sources.size(slot) - 1 : -1; at >= 0; at--) {
-                if (!isWindowed(direction.from()) || graph.nodes(direction.from()).exists(sources.get(slot, at))) {
+                if (!isWindowed(direction.from())
+                        || graph.nodes(direction.from()).exists(sources.get(slot, at))) {
                     return true;
                 }
             }

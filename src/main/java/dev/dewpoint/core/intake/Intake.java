@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one way in which events change a shard's graph. Times move the {@link Clocks}. Rows pass through the stages of the
+ * The one way in which events change a shard's graph. Times move the {@link Clocks}. Tuples pass through the stages of the
  * {@link Ledgers}, and become nodes, edges and labels, which the {@link GraphWriter} applies. Every stage takes its steps
  * in the order of the input, however many shards and rounds there are, so the result depends on the records alone.
  */
@@ -100,7 +100,7 @@ public final class Intake implements AutoCloseable {
         return writer.finish();
     }
 
-    /** The table that a change to rows belongs to. */
+    /** The table that a change to tuples belongs to. */
     public static String tableOf(Event change) {
         return Ledgers.tableOf(change);
     }
@@ -223,7 +223,8 @@ public final class Intake implements AutoCloseable {
         for (int stage = 0; staged && stage <= Ledgers.STAGES; stage++) {
             List<Step> steps = waiting.get(stage);
             if (stage > 0) {
-                outgoing.set(stage, new Mail(peers)).deliver(Phase.TUPLES, (sender, in) -> steps.add(Step.Change.read(in)));
+                outgoing.set(stage, new Mail(peers))
+                        .deliver(Phase.TUPLES, (sender, in) -> steps.add(Step.Change.read(in)));
                 steps.sort(Comparator.comparingLong(Step::order));
             }
             for (Step step : steps) {
@@ -263,7 +264,7 @@ public final class Intake implements AutoCloseable {
                     event -> derive(new Step.Change(
                             change.order(), change.rank(), change.offset(), change.stamp(), table, event)));
         } catch (Refusal e) {
-            tallies.rejectRow();
+            tallies.rejectTuple();
             rejections.accept(new Rejection(
                     stage,
                     requireNonNull(partitionsByRank.get(change.rank())),

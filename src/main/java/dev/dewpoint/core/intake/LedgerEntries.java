@@ -27,6 +27,7 @@ final class LedgerEntries extends Durable {
 
     /** Each starts with its origin. Slot 0 has that of the latest truncate, and then the watermark if there is one. */
     private final Blobs entries;
+
     private Event.Origin truncated = Event.Origin.UNKNOWN;
     private long watermark = Long.MIN_VALUE;
 
@@ -87,7 +88,7 @@ final class LedgerEntries extends Durable {
         }
     }
 
-    /** Kept, as a row may arrive when it has already expired. */
+    /** Kept, as a tuple may arrive when it has already expired. */
     void setWatermark(long millis) {
         if (millis != watermark) {
             watermark = millis;

@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns changes to the rows of the user's tables into nodes, edges and labels. A change passes through up to {@link
+ * Turns changes to the tuples of the user's tables into nodes, edges and labels. A change passes through up to {@link
  * #STAGES} stages, each on the shard that its key hashes to, and every stage sees its changes in the order of the input.
  */
 final class Ledgers {
@@ -23,35 +23,36 @@ final class Ledgers {
 
     private final Map<String, OfTable> byTable = new TreeMap<>();
 
-    /** Stage 0 goes by a record's key. Stage 1 goes by the mapping's, which has either one row or some claims. */
-    private record OfTable(TopicLedger topic, RowLedger rows, ClaimLedger claims) {
+    /** Stage 0 goes by a record's key. Stage 1 goes by the mapping's, which has either one tuple or some claims. */
+    private record OfTable(TopicLedger topic, TupleLedger tuples, ClaimLedger claims) {
         void apply(Event change, Consumer<Event> sink) {
-            if (change instanceof Event.TopicRow row) {
-                topic.apply(row, sink);
+            if (change instanceof Event.TopicTuple tuple) {
+                topic.apply(tuple, sink);
             } else if (change instanceof Event.TopicTruncate truncate) {
                 topic.truncate(truncate.origin(), sink);
             } else if (change instanceof Event.Truncate truncate) {
-                rows.truncate(truncate.origin(), sink);
-            } else if (change instanceof Event.RowPart part) {
-                rows.extend(part.row(), sink);
+                tuples.truncate(truncate.origin(), sink);
+            } else if (change instanceof Event.TuplePart part) {
+                tuples.extend(part.tuple(), sink);
             } else if (change instanceof Event.Claim claim) {
-                rows.remove(claim.row().key(), sink);
+                tuples.remove(claim.tuple().key(), sink);
                 claims.apply(claim, sink);
-            } else if (change instanceof Event.TableRow row && !rows.entries().isTruncated(row.origin())) {
-                claims.remove(row.key(), sink);
-                rows.apply(row, sink);
+            } else if (change instanceof Event.TableTuple tuple
+                    && !tuples.entries().isTruncated(tuple.origin())) {
+                claims.remove(tuple.key(), sink);
+                tuples.apply(tuple, sink);
             }
         }
 
         List<LedgerEntries> entries(int stage) {
-            return stage == 0 ? List.of(topic.entries()) : List.of(rows.entries(), claims.entries());
+            return stage == 0 ? List.of(topic.entries()) : List.of(tuples.entries(), claims.entries());
         }
 
         void expire(int stage, Consumer<Event> sink) {
             if (stage == 0) {
                 topic.expire();
             } else {
-                rows.expire(sink);
+                tuples.expire(sink);
                 claims.expire(sink);
             }
         }
@@ -59,48 +60,50 @@ final class Ledgers {
 
     Ledgers(Config config, Space space) {
         for (TableSpec table : config.tables()) {
-            RowWindows windows = new RowWindows(table, config.schema());
+            TupleWindows windows = new TupleWindows(table, config.schema());
             byTable.put(
                     table.name(),
                     new OfTable(
-                            new TopicLedger(table, config, windows, space), new RowLedger(windows, space), new ClaimLedger(windows, space)));
+                            new TopicLedger(table, config, windows, space),
+                            new TupleLedger(windows, space),
+                            new ClaimLedger(windows, space)));
         }
     }
 
     /** The stage that takes this event; {@link #STAGES} for a node, an edge or a label, which go to the graph. */
     static int stageOf(Event event) {
-        if (event instanceof Event.TopicRow || event instanceof Event.TopicTruncate) {
+        if (event instanceof Event.TopicTuple || event instanceof Event.TopicTruncate) {
             return 0;
         }
-        return event instanceof Event.Truncate || rowOf(event) != null ? 1 : STAGES;
+        return event instanceof Event.Truncate || tupleOf(event) != null ? 1 : STAGES;
     }
 
     /** The table that a change belongs to. */
     static String tableOf(Event change) {
-        if (change instanceof Event.TopicRow row) {
-            return row.table();
+        if (change instanceof Event.TopicTuple tuple) {
+            return tuple.table();
         }
         if (change instanceof Event.TopicTruncate truncate) {
             return truncate.table();
         }
         return change instanceof Event.Truncate truncate
                 ? truncate.table()
-                : requireNonNull(rowOf(change)).table();
+                : requireNonNull(tupleOf(change)).table();
     }
 
-    /** Within its table and stage, what tells the changed row from others. Null for a change that every shard needs. */
+    /** Within its table and stage, what tells the changed tuple from others. Null for a change that every shard needs. */
     static @Nullable String keyOf(Event change) {
-        Event.TableRow row = rowOf(change);
-        return row != null ? row.key() : change instanceof Event.TopicRow onTopic ? onTopic.identity() : null;
+        Event.TableTuple tuple = tupleOf(change);
+        return tuple != null ? tuple.key() : change instanceof Event.TopicTuple onTopic ? onTopic.identity() : null;
     }
 
     /** The event time of a change, or null. */
     static @Nullable Long timeOf(Event change) {
-        if (change instanceof Event.TopicRow row) {
-            return row.values() == null ? null : row.values().millis();
+        if (change instanceof Event.TopicTuple tuple) {
+            return tuple.values() == null ? null : tuple.values().millis();
         }
-        Event.TableRow row = rowOf(change);
-        return row != null && !row.delete() && row.events().get(0) instanceof Event.Timed timed
+        Event.TableTuple tuple = tupleOf(change);
+        return tuple != null && !tuple.delete() && tuple.events().get(0) instanceof Event.Timed timed
                 ? Long.valueOf(timed.millis())
                 : null;
     }
@@ -109,7 +112,7 @@ final class Ledgers {
     void apply(Event change, Consumer<Event> sink) {
         OfTable ledgers = of(tableOf(change));
         ledgers.apply(change, sink);
-        // The row may have expired before it arrived.
+        // The tuple may have expired before it arrived.
         ledgers.expire(stageOf(change), sink);
     }
 
@@ -122,7 +125,7 @@ final class Ledgers {
     void addDurables(Map<String, Durable> tables) {
         byTable.forEach((name, ledgers) -> {
             ledgers.topic().entries().addDurables("topic-ledger", name, tables);
-            ledgers.rows().entries().addDurables("ledger", name, tables);
+            ledgers.tuples().entries().addDurables("ledger", name, tables);
             ledgers.claims().entries().addDurables("claim-ledger", name, tables);
         });
     }
@@ -135,10 +138,12 @@ final class Ledgers {
         return ledgers;
     }
 
-    private static Event.@Nullable TableRow rowOf(Event event) {
+    private static Event.@Nullable TableTuple tupleOf(Event event) {
         if (event instanceof Event.Claim claim) {
-            return claim.row();
+            return claim.tuple();
         }
-        return event instanceof Event.RowPart part ? part.row() : event instanceof Event.TableRow row ? row : null;
+        return event instanceof Event.TuplePart part
+                ? part.tuple()
+                : event instanceof Event.TableTuple tuple ? tuple : null;
     }
 }

@@ -6,7 +6,7 @@ import dev.dewpoint.base.io.ByteWriter;
 
 /** One thing that happens to the graph, at its place in the order of the input. */
 sealed interface Step {
-    /** Marks an event that no table's row has given. */
+    /** Marks an event that no table's tuple has given. */
     int DIRECT = -1;
 
     /** Twice the record's position, plus 1 for its events, which follow the time that it tells. */

@@ -9,7 +9,7 @@ import java.util.Arrays;
 
 /** Counts the valid and the rejected records of each kind. */
 final class Tallies extends Note {
-    private static final int ROW = 2 * Batch.KINDS.indexOf("row");
+    private static final int TUPLE = 2 * Batch.KINDS.indexOf("row");
 
     private final long[] counts = new long[2 * Batch.KINDS.size()];
 
@@ -18,10 +18,10 @@ final class Tallies extends Note {
         counts[code] += records;
     }
 
-    /** For a row that was counted as valid, on whichever shard. */
-    void rejectRow() {
-        count(ROW, -1);
-        count(ROW + 1, 1);
+    /** For a tuple that was counted as valid, on whichever shard. */
+    void rejectTuple() {
+        count(TUPLE, -1);
+        count(TUPLE + 1, 1);
     }
 
     void add(Figures figures) {

@@ -3,7 +3,7 @@ package dev.dewpoint.core.intake;
 import static java.util.Objects.requireNonNull;
 
 import dev.dewpoint.base.graph.Event;
-import dev.dewpoint.base.graph.RowValues;
+import dev.dewpoint.base.graph.TupleValues;
 import dev.dewpoint.base.io.ByteReader;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.TableSpec;
@@ -14,36 +14,36 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers the rows of a table's topic by their record keys: which key each has in the mapping, and its values, which
- * stand in for those that an update leaves out. It passes whole rows on by the mapping's key.
+ * Remembers the tuples of a table's topic by their record keys: which key each has in the mapping, and its values, which
+ * stand in for those that an update leaves out. It passes whole tuples on by the mapping's key.
  */
 final class TopicLedger {
     /** Per identity: a {@link Holder}, the large columns, and the values. */
     private final LedgerEntries entries;
 
     private final TableSpec table;
-    private final RowAssembler assembler;
-    private final RowWindows windows;
+    private final TupleAssembler assembler;
+    private final TupleWindows windows;
 
-    /** Where the next stage has a row; nowhere if {@code key} is empty. */
+    /** Where the next stage has a tuple; nowhere if {@code key} is empty. */
     private record Holder(String key, boolean shared) {
         static Holder read(ByteReader in) {
             return new Holder(in.text(), in.flag());
         }
     }
 
-    TopicLedger(TableSpec table, Config config, RowWindows windows, Space space) {
+    TopicLedger(TableSpec table, Config config, TupleWindows windows, Space space) {
         entries = new LedgerEntries(space);
         this.table = table;
         this.windows = windows;
-        assembler = new RowAssembler(table, config);
+        assembler = new TupleAssembler(table, config);
     }
 
     LedgerEntries entries() {
         return entries;
     }
 
-    void apply(Event.TopicRow change, Consumer<Event> sink) {
+    void apply(Event.TopicTuple change, Consumer<Event> sink) {
         if (entries.isTruncated(change.origin())) {
             return;
         }
@@ -55,12 +55,14 @@ final class TopicLedger {
             return;
         }
         BitSet wereLarge = stored == null ? new BitSet() : BitSet.valueOf(stored.bytes());
-        RowValues values = completed(change.values(), stored, change.omissions().unchanged(wereLarge));
+        TupleValues values =
+                completed(change.values(), stored, change.omissions().unchanged(wereLarge));
         String key = assembler.keyOf(values.ids());
-        Event.TableRow row = key == null ? null : assembler.assemble(key, values, change.origin());
+        Event.TableTuple tuple = key == null ? null : assembler.assemble(key, values, change.origin());
         Holder holder = new Holder(key == null ? "" : key, change.sharesKey());
-        long deadline =
-                row == null || row.delete() ? windows.deadline(List.of(), values.millis()) : windows.deadline(row);
+        long deadline = tuple == null || tuple.delete()
+                ? windows.deadline(List.of(), values.millis())
+                : windows.deadline(tuple);
         entries.put(
                 change.identity(),
                 change.origin(),
@@ -71,8 +73,8 @@ final class TopicLedger {
         if (!former.equals(holder)) {
             release(change.identity(), former, sink);
         }
-        if (row != null) {
-            sink.accept(holder.shared() ? new Event.Claim(change.identity(), row) : row);
+        if (tuple != null) {
+            sink.accept(holder.shared() ? new Event.Claim(change.identity(), tuple) : tuple);
         }
     }
 
@@ -88,19 +90,19 @@ final class TopicLedger {
         entries.expire(entries::remove);
     }
 
-    private RowValues completed(RowValues given, @Nullable ByteReader stored, BitSet unchanged) {
+    private TupleValues completed(TupleValues given, @Nullable ByteReader stored, BitSet unchanged) {
         if (unchanged.isEmpty()) {
             return given;
         }
         if (stored == null) {
-            throw RowAssembler.lacksValue(table.neededColumns().get(unchanged.nextSetBit(0)));
+            throw TupleAssembler.lacksValue(table.neededColumns().get(unchanged.nextSetBit(0)));
         }
-        return assembler.completed(given, RowValues.read(stored), unchanged);
+        return assembler.completed(given, TupleValues.read(stored), unchanged);
     }
 
     private void release(String identity, Holder holder, Consumer<Event> sink) {
         if (!holder.key().isEmpty()) {
-            Event.TableRow none = new Event.TableRow(table.name(), holder.key(), Event.Origin.UNKNOWN, List.of());
+            Event.TableTuple none = new Event.TableTuple(table.name(), holder.key(), Event.Origin.UNKNOWN, List.of());
             sink.accept(holder.shared() ? new Event.Claim(identity, none) : none);
         }
     }

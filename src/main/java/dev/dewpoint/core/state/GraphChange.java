@@ -31,7 +31,9 @@ public record GraphChange(
     }
 
     public long edgeChanges(int relation) {
-        return requireNonNull(edges).get(relation).stream().mapToLong(PairChanges::size).sum();
+        return requireNonNull(edges).get(relation).stream()
+                .mapToLong(PairChanges::size)
+                .sum();
     }
 
     /** For a change that lists its edges. */
@@ -40,7 +42,8 @@ public record GraphChange(
             for (int at = 0; at < changes.size(); at++) {
                 int dst = changes.first(at);
                 int src = changes.second(at);
-                visitor.visit(direction.reversed() ? dst : src, direction.reversed() ? src : dst, changes.isIncrement(at));
+                visitor.visit(
+                        direction.reversed() ? dst : src, direction.reversed() ? src : dst, changes.isIncrement(at));
             }
         }
     }

@@ -57,9 +57,14 @@ public final class GraphStore implements Graph {
         this.space = space;
         nodes = IntStream.range(0, schema.types().size())
                 .mapToObj(type -> new NodeStore(
-                        schema.type(type), type == schema.target() ? schema.classes().size() : 0, peers, space))
+                        schema.type(type),
+                        type == schema.target() ? schema.classes().size() : 0,
+                        peers,
+                        space))
                 .toList();
-        edges = Stream.generate(() -> new Edges(space)).limit(schema.relations().size()).toList();
+        edges = Stream.generate(() -> new Edges(space))
+                .limit(schema.relations().size())
+                .toList();
         heldOut = new HeldOutLabels(space);
         directions = schema.directions();
         loosened = perType(type -> new BitSet());
@@ -178,7 +183,9 @@ public final class GraphStore implements Graph {
         }
         peakWeight = Math.max(
                 peakWeight,
-                edgeCount() + heldOut.count() + nodes.stream().mapToLong(NodeStore::size).sum());
+                edgeCount()
+                        + heldOut.count()
+                        + nodes.stream().mapToLong(NodeStore::size).sum());
     }
 
     /** The round so far, for those who finish it. The next {@link #takeChange} has all of this too. */
@@ -321,6 +328,8 @@ public final class GraphStore implements Graph {
     }
 
     private List<List<PairChanges>> emptyLists() {
-        return Stream.<List<PairChanges>>generate(ArrayList::new).limit(schema.relations().size()).toList();
+        return Stream.<List<PairChanges>>generate(ArrayList::new)
+                .limit(schema.relations().size())
+                .toList();
     }
 }

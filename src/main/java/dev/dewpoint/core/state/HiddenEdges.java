@@ -35,6 +35,8 @@ public record HiddenEdges(Schema.Relation relation, long hidden, long all) {
                     .count();
         }
         return new HiddenEdges(
-                graph.schema().relations().get(direction.relation()), hidden, graph.sources(direction).entries());
+                graph.schema().relations().get(direction.relation()),
+                hidden,
+                graph.sources(direction).entries());
     }
 }

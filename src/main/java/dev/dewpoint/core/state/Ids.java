@@ -23,8 +23,6 @@ public final class Ids {
     private int capacity = 8;
     private int count;
 
-    
-
     public Ids(Space space) {
         this.space = space;
         keys = Pages.bySlot(space, 2);
@@ -155,8 +153,6 @@ public final class Ids {
         }
         return fits ? packed : hash | Long.MIN_VALUE;
     }
-
-    
 
     private static String unpack(long packed) {
         char[] chars = new char[SHORT_CHARS];

@@ -66,7 +66,8 @@ public final class Mirrors {
     /** These shards have been loaded anew, while this one has kept its memory. */
     public void restarted(BitSet shards) {
         forgetful.or(shards);
-        watchers.forEach(ofType -> shards.stream().forEach(shard -> ofType.get(shard).watched.clear()));
+        watchers.forEach(ofType ->
+                shards.stream().forEach(shard -> ofType.get(shard).watched.clear()));
     }
 
     /** Tells the owners which of their nodes this shard has begun or ceased to have edges to. */
@@ -74,7 +75,9 @@ public final class Mirrors {
         Mail mail = new Mail(peers);
         for (int type = 0; type < graph.typeCount() && peers.count() > 1; type++) {
             NodeStore nodes = graph.nodes(type);
-            BitSet candidates = forgetful.isEmpty() ? change.rewired().get(type).toBits() : (BitSet) nodes.mirrors().clone();
+            BitSet candidates = forgetful.isEmpty()
+                    ? change.rewired().get(type).toBits()
+                    : (BitSet) nodes.mirrors().clone();
             candidates.and(nodes.mirrors());
             for (int slot : Bits.toArray(candidates)) {
                 boolean wanted = graph.degree(type, slot) > 0;

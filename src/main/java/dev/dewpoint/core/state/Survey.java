@@ -37,10 +37,13 @@ public record Survey(
         int types = graph.typeCount();
         int relations = graph.schema().relations().size();
         long[] own = Stream.of(
-                        LongStream.of(change.edgeChanges(), change.listsEdges() ? 0 : 1, graph.weight(), graph.peakWeight()),
-                        IntStream.range(0, types).mapToLong(type -> graph.nodes(type).presentCount()),
+                        LongStream.of(
+                                change.edgeChanges(), change.listsEdges() ? 0 : 1, graph.weight(), graph.peakWeight()),
+                        IntStream.range(0, types)
+                                .mapToLong(type -> graph.nodes(type).presentCount()),
                         change.updated().stream().mapToLong(SlotSet::size),
-                        IntStream.range(0, relations).mapToLong(relation -> graph.edges(relation).count()),
+                        IntStream.range(0, relations)
+                                .mapToLong(relation -> graph.edges(relation).count()),
                         Arrays.stream(graph.nodes(graph.schema().target()).labelCounts()))
                 .flatMapToLong(part -> part)
                 .toArray();
@@ -56,9 +59,18 @@ public record Survey(
         long[] updates = next(read, types);
         long[] edges = next(read, relations);
         long heldEdges = Arrays.stream(edges).sum();
-        Arrays.setAll(edges, relation -> (long) (edges[relation] / (2 - 1.0 / graph.peers().count())));
+        Arrays.setAll(edges, relation ->
+                (long) (edges[relation] / (2 - 1.0 / graph.peers().count())));
         return new Survey(
-                populations, updates, edges, next(read, read.remaining()), heldEdges, sums[0], sums[1] == 0, sums[2], sums[3]);
+                populations,
+                updates,
+                edges,
+                next(read, read.remaining()),
+                heldEdges,
+                sums[0],
+                sums[1] == 0,
+                sums[2],
+                sums[3]);
     }
 
     /** How many nodes and edges changed. */

@@ -27,7 +27,8 @@ public final class Checkpoints {
      * Fills the empty tables as of {@code epoch}, which is the latest or the one before, and drops any later. The
      * {@code derived} ones stay empty if they were written under another {@code revision}.
      */
-    public Checkpoints(Store store, Map<String, Durable> tables, Map<String, Durable> derived, long revision, long epoch) {
+    public Checkpoints(
+            Store store, Map<String, Durable> tables, Map<String, Durable> derived, long revision, long epoch) {
         this.store = store;
         this.revision = revision;
         long stored = revision;

@@ -116,7 +116,9 @@ public final class Log {
         }
 
         private Supplier<List<byte @Nullable []>> fetch(long from) {
-            return store.fetch(LongStream.range(from, from + readAhead).mapToObj(Log.this::key).toList());
+            return store.fetch(LongStream.range(from, from + readAhead)
+                    .mapToObj(Log.this::key)
+                    .toList());
         }
     }
 }

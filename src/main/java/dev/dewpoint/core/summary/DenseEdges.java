@@ -45,7 +45,8 @@ public final class DenseEdges implements EdgeRule {
     }
 
     /** Finds the mean density over all shards, which an edge must exceed by {@code margin}. */
-    private static Supplier<EdgeRule> agree(Peers peers, double margin, Rows grouping, Schema.Direction direction, Adjacency counts) {
+    private static Supplier<EdgeRule> agree(
+            Peers peers, double margin, Rows grouping, Schema.Direction direction, Adjacency counts) {
         DoubleSummaryStatistics local = new DoubleSummaryStatistics();
         DenseEdges any = new DenseEdges(grouping, direction, 0);
         for (int row = 0; row < counts.slots(); row++) {
@@ -66,8 +67,7 @@ public final class DenseEdges implements EdgeRule {
         });
         // Where all are equal, none exceeds the mean, and the rule would drop the whole relation.
         boolean allEqual = all[3] <= all[2] * (1 + TOLERANCE);
-        double threshold =
-                allEqual ? 0 : all[1] / all[0] + margin;
+        double threshold = allEqual ? 0 : all[1] / all[0] + margin;
         return () -> new DenseEdges(grouping, direction, threshold);
     }
 
@@ -85,8 +85,7 @@ public final class DenseEdges implements EdgeRule {
     }
 
     private double density(int row, int run) {
-        double pairs =
-                (double) grouping.size(direction.to(), row) * grouping.size(direction.from(), runs.column(run));
+        double pairs = (double) grouping.size(direction.to(), row) * grouping.size(direction.from(), runs.column(run));
         return runs.count(run) / (pairs + EPSILON);
     }
 }

@@ -44,7 +44,9 @@ public final class EdgeCounts {
         this.rows = rows;
         peers = graph.peers();
         directions = graph.schema().publishedDirections();
-        counts = Stream.generate(() -> new SortedLists(graph.space())).limit(directions.size()).toList();
+        counts = Stream.generate(() -> new SortedLists(graph.space()))
+                .limit(directions.size())
+                .toList();
     }
 
     /** Per destination row of a published direction, its source rows. */
@@ -55,13 +57,16 @@ public final class EdgeCounts {
     /** Follows a round. Returns, per published direction, the destination rows whose counts may have changed. */
     public List<SlotSet> update(GraphChange change, Survey survey, Moves moves) {
         boolean recount = !survey.listsEdges()
-                || survey.edgeChanges() + (2 - 1.0 / peers.count()) * moves.movedEdges() > RECOUNT_SHARE * survey.heldEdges();
-        List<Mail> parts = Parallel.map(directions.size(), index -> recount ? recount(index) : changes(index, change, moves));
+                || survey.edgeChanges() + (2 - 1.0 / peers.count()) * moves.movedEdges()
+                        > RECOUNT_SHARE * survey.heldEdges();
+        List<Mail> parts =
+                Parallel.map(directions.size(), index -> recount ? recount(index) : changes(index, change, moves));
         List<List<byte[]>> chunksByDirection = directions.stream()
                 .<List<byte[]>>map(direction -> new ArrayList<>())
                 .toList();
         for (List<byte[]> chunks : Mail.join(peers, parts).exchange(Phase.COUNTS)) {
-            chunks.forEach(chunk -> chunksByDirection.get(new ByteReader(chunk).index()).add(chunk));
+            chunks.forEach(chunk ->
+                    chunksByDirection.get(new ByteReader(chunk).index()).add(chunk));
         }
         return Parallel.map(directions.size(), index -> merge(index, chunksByDirection.get(index), recount));
     }
@@ -93,7 +98,8 @@ public final class EdgeCounts {
             Tally tally = new Tally(rows.limit(direction.from()));
             Runs runs = new Runs();
             for (int row = from; row < to; row++) {
-                tally.addNeighbours(rows.members(direction.to(), row), graph.sources(direction), rows, direction.from());
+                tally.addNeighbours(
+                        rows.members(direction.to(), row), graph.sources(direction), rows, direction.from());
                 send(mail, index, row, tally.drain(runs));
             }
             return mail;

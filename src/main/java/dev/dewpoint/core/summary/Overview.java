@@ -43,7 +43,7 @@ public final class Overview {
                 figures.add(Figure.TRAINING_NODES, name, Math.rint(share * row.size()));
             }
         }
-        }
+    }
 
     public void read(ByteReader in) {
         for (int type = 0, types = in.index(); type < types; type++) {

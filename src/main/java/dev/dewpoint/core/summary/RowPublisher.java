@@ -71,9 +71,11 @@ final class RowPublisher {
         }
         List<Int2ObjectOpenHashMap<List<Shares>>> shares = graph.perType(type -> new Int2ObjectOpenHashMap<>());
         Mail.join(peers, sent)
-                .deliver(Phase.MOMENTS, (sender, in) -> shares.get(in.index())
-                        .computeIfAbsent(in.index(), row -> new ArrayList<>())
-                        .add(new Shares(Share.read(in), Share.read(in))));
+                .deliver(
+                        Phase.MOMENTS,
+                        (sender, in) -> shares.get(in.index())
+                                .computeIfAbsent(in.index(), row -> new ArrayList<>())
+                                .add(new Shares(Share.read(in), Share.read(in))));
         return shares;
     }
 

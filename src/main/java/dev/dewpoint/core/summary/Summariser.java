@@ -64,7 +64,8 @@ public final class Summariser {
             Adjacency matrix = counts.counts(index);
             BitSet changed = changes.inflows().get(index).toBits();
             changed.set(0, rules.isGlobal() ? matrix.slots() : 0);
-            parts.addAll(inflows(index, Bits.toArray(changed), rules.make(graph.peers(), rows, directions.get(index), matrix)));
+            parts.addAll(inflows(
+                    index, Bits.toArray(changed), rules.make(graph.peers(), rows, directions.get(index), matrix)));
         }
         parts.forEach(published::apply);
         Timings.ended("edges");
@@ -92,7 +93,9 @@ public final class Summariser {
                 (from, to) -> new Part.Members(
                         type,
                         Arrays.stream(slots, from, to).mapToObj(nodes::id).toList(),
-                        Arrays.stream(slots, from, to).map(slot -> rows.of(type, slot)).toArray()));
+                        Arrays.stream(slots, from, to)
+                                .map(slot -> rows.of(type, slot))
+                                .toArray()));
     }
 
     /** How the kept edges into these rows differ from those last published. */
@@ -103,7 +106,8 @@ public final class Summariser {
             List<Inflow> inflows = new ArrayList<>();
             for (int at = from; at < to; at++) {
                 int row = destinations[at];
-                Inflow before = Objects.requireNonNullElse(published.inflow(direction, row), new Inflow(row, 0, Inflow.NO_EDGES));
+                Inflow before = Objects.requireNonNullElse(
+                        published.inflow(direction, row), new Inflow(row, 0, Inflow.NO_EDGES));
                 int[] change = Inflow.add(rule.choose(matrix, row), before.edges(), -1);
                 if (change.length > 0 || before.total() != matrix.size(row)) {
                     inflows.add(new Inflow(row, matrix.size(row), change));

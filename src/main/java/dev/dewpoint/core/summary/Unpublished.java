@@ -15,7 +15,9 @@ import java.util.stream.IntStream;
 public record Unpublished(List<SlotSet> rows, List<SlotSet> inflows, List<SlotSet> members) {
     public static Unpublished of(Moves moves, List<SlotSet> inflows) {
         return new Unpublished(
-                moves.changedRows(), inflows, moves.moved().stream().map(Moves.Moved::slots).toList());
+                moves.changedRows(),
+                inflows,
+                moves.moved().stream().map(Moves.Moved::slots).toList());
     }
 
     public Unpublished plus(Unpublished other) {

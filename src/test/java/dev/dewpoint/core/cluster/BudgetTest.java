@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dewpoint.base.graph.Schema;
 import dev.dewpoint.base.math.Apportion;
 import dev.dewpoint.config.ConfigSource;
-import dev.dewpoint.demo.EvolvingGraph;
+import dev.dewpoint.input.generated.EvolvingGraph;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
@@ -34,9 +34,8 @@ class BudgetTest {
 
     private static Budget share(long[] populations, int[][] sizes) {
         Schema schema = EvolvingGraph.schema(1);
-        return new SharedBudgeting(ConfigSource.empty().resolve(schema).condense()).share(
-                new Extent(schema, populations, new long[] {1000, 30_000, 5_000_000}),
-                sizes);
+        return new SharedBudgeting(ConfigSource.empty().resolve(schema).condense())
+                .share(new Extent(schema, populations, new long[] {1000, 30_000, 5_000_000}), sizes);
     }
 
     private static long sum(int[][] counts) {

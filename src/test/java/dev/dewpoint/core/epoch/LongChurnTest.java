@@ -9,7 +9,7 @@ import dev.dewpoint.base.math.Vectors;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.core.intake.EventBatch;
-import dev.dewpoint.demo.EvolvingGraph;
+import dev.dewpoint.input.generated.EvolvingGraph;
 import dev.dewpoint.snapshot.Row;
 import dev.dewpoint.snapshot.Snapshot;
 import java.util.ArrayList;

@@ -9,8 +9,8 @@ import dev.dewpoint.core.intake.Cut;
 import dev.dewpoint.core.intake.EventBatch;
 import dev.dewpoint.core.intake.Merger;
 import dev.dewpoint.core.intake.Vocabulary;
-import dev.dewpoint.demo.EvolvingGraph;
 import dev.dewpoint.input.GraphBuilder;
+import dev.dewpoint.input.generated.EvolvingGraph;
 import dev.dewpoint.snapshot.Manifest;
 import dev.dewpoint.snapshot.Offsets;
 import java.util.ArrayDeque;
@@ -42,11 +42,14 @@ class PacingTest {
             simulation.send(events);
             simulation.settle();
             List<Manifest> manifests = simulation.manifests;
-            assertThat(manifests.stream().map(manifest -> manifest.header().offsets().sum()).distinct())
+            assertThat(manifests.stream()
+                            .map(manifest -> manifest.header().offsets().sum())
+                            .distinct())
                     .as("snapshots within the one batch of each partition")
                     .hasSizeGreaterThan(3);
             for (int at = 1; at < manifests.size(); at++) {
-                assertThat(manifests.get(at).publishedMillis() - manifests.get(at - 1).publishedMillis())
+                assertThat(manifests.get(at).publishedMillis()
+                                - manifests.get(at - 1).publishedMillis())
                         .isGreaterThanOrEqualTo(39);
             }
         }

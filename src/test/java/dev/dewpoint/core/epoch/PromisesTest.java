@@ -10,7 +10,7 @@ import dev.dewpoint.base.io.Tree;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.config.StoredConfig;
-import dev.dewpoint.demo.EvolvingGraph;
+import dev.dewpoint.input.generated.EvolvingGraph;
 import dev.dewpoint.testing.RandomHistory;
 import java.util.ArrayList;
 import java.util.Arrays;

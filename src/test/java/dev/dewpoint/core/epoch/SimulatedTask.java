@@ -22,6 +22,7 @@ final class SimulatedTask implements Ports {
 
     /** Until it crashes, which is its start elsewhere. */
     boolean away;
+
     private int position;
     private ShardHost host;
 

@@ -10,7 +10,7 @@ import dev.dewpoint.config.Config;
 import dev.dewpoint.core.intake.EventBatch;
 import dev.dewpoint.core.intake.Vocabulary;
 import dev.dewpoint.core.state.Room;
-import dev.dewpoint.input.EventWriter;
+import dev.dewpoint.input.events.EventWriter;
 import dev.dewpoint.snapshot.Epoch;
 import dev.dewpoint.snapshot.EpochAssembler;
 import dev.dewpoint.snapshot.Figure;
@@ -146,7 +146,8 @@ final class Simulation implements AutoCloseable {
     void assume(List<Event> events) {
         EventWriter writer = new EventWriter(config.schema());
         for (Event event : events) {
-            int hash = event instanceof Event.TableRow row ? row.key().hashCode() : Arrays.hashCode(writer.key(event));
+            int hash =
+                    event instanceof Event.TableTuple row ? row.key().hashCode() : Arrays.hashCode(writer.key(event));
             input.get(Math.floorMod(hash, input.size())).add(new InputRecord(TOPIC, ++stamp, event));
         }
     }

@@ -97,7 +97,7 @@ class StoredFormatsTest {
                         schema,
                         event,
                         watermarks.getOrDefault(
-                                event instanceof Event.TableRow row
+                                event instanceof Event.TableTuple row
                                         ? "tables/" + row.table()
                                         : NaiveWindows.sourceOf(schema, event),
                                 header.watermark())))

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** An update that leaves out a large value keeps what the row had. */
+/** An update that leaves out a large value keeps what the tuple had. */
 class UnchangedValuesTest {
     private static final String TEXT = "'__debezium_unavailable_value'";
     private static final String USERS = """
@@ -50,7 +50,7 @@ class UnchangedValuesTest {
     }
 
     @Test
-    void withoutAStoredValueTheRowIsRejectedAndNothingChanges() {
+    void withoutAStoredValueTheTupleIsRejectedAndNothingChanges() {
         LedgerRig rig = new LedgerRig(USERS);
         assertThatThrownBy(() -> rig.record("1", "{'name':'ann','age':1,'big':%s,'part':'val'}".formatted(TEXT)))
                 .isInstanceOf(Refusal.class)

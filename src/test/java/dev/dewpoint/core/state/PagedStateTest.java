@@ -35,7 +35,8 @@ class PagedStateTest {
             for (int step = 0; step < 120_000; step++) {
                 int slot = random.nextInt(20_000);
                 boolean removes = random.nextInt(10) < (step < 80_000 ? 2 : 10);
-                int[] values = random.ints(removes ? 0 : step % 5000 == 0 ? 150_000 : 1 + random.nextInt(40)).toArray();
+                int[] values = random.ints(removes ? 0 : step % 5000 == 0 ? 150_000 : 1 + random.nextInt(40))
+                        .toArray();
                 lists.set(slot, values, values.length);
                 ids.remove(slot);
                 model.put(slot, values);
@@ -49,10 +50,11 @@ class PagedStateTest {
                         assertThat(ids.at(known)).isEqualTo(expected.length == 0 ? null : idOf(known));
                     });
                     assertThat(lists.pool().bytes()).isLessThan(12 * lists.entries() + 1_000_000);
-                    assertThat(step > 80_000 || lists.pool().onHeap() == null).isEqualTo(step > 80_000 || heapBytes < Long.MAX_VALUE);
+                    assertThat(step > 80_000 || lists.pool().onHeap() == null)
+                            .isEqualTo(step > 80_000 || heapBytes < Long.MAX_VALUE);
                 }
             }
-            
+
             assertThat(folder).isEmptyDirectory();
         }
     }

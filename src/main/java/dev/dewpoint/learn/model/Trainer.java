@@ -1,0 +1,59 @@
+package dev.dewpoint.learn.model;
+
+import dev.dewpoint.base.math.Seeds;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+
+/** Trains SeHGNN with Adam, and keeps the epoch with the best micro-F1 on the whole graph's validation nodes. */
+public record Trainer(SeHgnn.Shape shape, int epochs, int patience) {
+    private static final float RATE = 0.001f;
+
+    /** Without validation nodes, so that they can give a fair score afterwards: keeps the last epoch. */
+    public SeHgnn trainBlind(
+            Function<SplittableRandom, List<MiniBatch>> examples, List<Integer> widths, Loss loss, long seed) {
+        SeHgnn model = new SeHgnn(widths, loss.classes(), shape, seed);
+        SplittableRandom random = new SplittableRandom(Seeds.mix(seed, "draws"));
+        for (int epoch = 0; epoch < epochs && !Thread.currentThread().isInterrupted(); epoch++) {
+            learn(model, examples.apply(random), loss);
+        }
+        return model;
+    }
+
+    /**
+     * {@code examples} is asked once for each epoch. A falling loss renews the patience too, because with many classes
+     * micro-F1 long stays at the share of the largest.
+     */
+    public SeHgnn train(
+            Function<SplittableRandom, List<MiniBatch>> examples, List<MiniBatch> validation, Loss loss, long seed) {
+        SeHgnn model = new SeHgnn(validation.get(0).widths(), loss.classes(), shape, seed);
+        SplittableRandom random = new SplittableRandom(Seeds.mix(seed, "draws"));
+        model.parameters().forEach(Parameter::keep);
+        Score top = new Score(-1, -1, 0);
+        double leastLoss = Double.POSITIVE_INFINITY;
+        for (int epoch = 0, improved = 0; epoch < epochs && epoch - improved <= patience; epoch++) {
+            learn(model, examples.apply(random), loss);
+            Score score = Score.of(model, validation, loss);
+            if (score.loss() < leastLoss) {
+                leastLoss = score.loss();
+                improved = epoch;
+            }
+            if (score.micro() > top.micro() || (score.micro() == top.micro() && score.loss() < top.loss())) {
+                top = score;
+                improved = epoch;
+                model.parameters().forEach(Parameter::keep);
+            }
+        }
+        model.parameters().forEach(Parameter::returnToKept);
+        return model;
+    }
+
+    private static void learn(SeHgnn model, List<MiniBatch> batches, Loss loss) {
+        for (MiniBatch batch : batches) {
+            float[] logits = model.logits(batch, true);
+            loss.toGradient(logits, batch.targets());
+            model.backward(logits);
+            model.parameters().forEach(parameter -> parameter.step(RATE));
+        }
+    }
+}
