@@ -132,7 +132,7 @@ public final class Pages {
     }
 
     /** Every page, for a kernel; null once any has left the heap. */
-    int[] @Nullable [] onHeap() {
+    int @Nullable [][] onHeap() {
         return spilled ? null : heap;
     }
 
