@@ -114,9 +114,12 @@ final class SimulatedTask implements Ports {
     }
 
     private void awaitWorker() {
-        // Twice, as one worker may wake another that has just been looked at.
-        while (simulation.isWorking() || simulation.isWorking()) {
-            LockSupport.parkNanos(10_000);
+        // Twice in a row, as one worker may wake another that has just been looked at.
+        for (int quiet = 0; quiet < 2; quiet++) {
+            if (simulation.isWorking()) {
+                quiet = -1;
+                LockSupport.parkNanos(10_000);
+            }
         }
     }
 }
