@@ -7,7 +7,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** A process that a benchmark started, with its output in a log. */
@@ -15,7 +17,15 @@ final class Child implements AutoCloseable {
     private final Process process;
     private final Path log;
     private final long startNanos = System.nanoTime();
-    private long peakBytes;
+    private volatile Memory peak = new Memory(0, 0);
+
+    /** Resident gigabytes. The anonymous part leaves out mapped files, which the system can take back. */
+    record Memory(double whole, double anonymous) {
+        @Override
+        public String toString() {
+            return String.format(Locale.ROOT, "%.2f GB at its peak, %.2f GB anonymous", whole, anonymous);
+        }
+    }
 
     Child(Path log, Object... command) throws IOException {
         this.log = log;
@@ -24,6 +34,9 @@ final class Child implements AutoCloseable {
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
                 .start();
+        Thread watcher = new Thread(this::watchMemory);
+        watcher.setDaemon(true);
+        watcher.start();
     }
 
     /** A main class of the benchmarks, in a JVM of its own. */
@@ -46,9 +59,17 @@ final class Child implements AutoCloseable {
     }
 
     /** The most resident memory so far, as Linux reports it; 0 elsewhere. */
-    double peakGigabytes() {
-        peakBytes = Math.max(peakBytes, memory("VmHWM"));
-        return peakBytes / 1e9;
+    Memory peak() {
+        return peak;
+    }
+
+    /** Linux keeps no peak of anonymous memory, so it is sampled. */
+    private void watchMemory() {
+        while (process.isAlive()) {
+            peak = new Memory(
+                    Math.max(peak.whole(), memory("VmHWM") / 1e9), Math.max(peak.anonymous(), memory("RssAnon") / 1e9));
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
+        }
     }
 
     /** In bytes, by its name in Linux's status of a process; 0 once that has ended. */
@@ -64,9 +85,7 @@ final class Child implements AutoCloseable {
 
     /** Waits for it to succeed, and returns how long it ran. */
     double finish() throws IOException, InterruptedException {
-        while (!process.waitFor(20, TimeUnit.MILLISECONDS)) {
-            peakGigabytes();
-        }
+        process.waitFor();
         double seconds = seconds();
         checkAlive();
         return seconds;

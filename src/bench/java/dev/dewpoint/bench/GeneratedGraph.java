@@ -15,6 +15,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Arrays;
+import java.util.IntSummaryStatistics;
+import java.nio.file.Files;
+import org.apache.kafka.common.utils.Utils;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,25 +31,30 @@ final class GeneratedGraph {
 
     static Path write(int papers, long seed, Path file) throws IOException {
         Schema schema = EvolvingGraph.schema(WIDTH);
-        List<List<float[]>> features = List.of(new ArrayList<>(), new ArrayList<>());
-        List<IntArrayList> ends = Stream.generate(IntArrayList::new)
-                .limit(2L * schema.relations().size())
-                .toList();
-        List<Event.Label> labels = new ArrayList<>();
+        Path folder = Files.createTempDirectory(file.getParent(), "spools");
+        List<Spool> features = Spool.several(folder, 2);
+        List<Spool> ends = Spool.several(folder, 2 * schema.relations().size());
+        int[] classOf = new int[papers];
+        Split[] splitOf = new Split[papers];
         new EvolvingGraph(seed, WIDTH, event -> {
                     if (event instanceof Event.Node node) {
-                        features.get(node.type()).add(Packed.unpack(node.features(), WIDTH));
+                        for (float value : Packed.unpack(node.features(), WIDTH)) {
+                            features.get(node.type()).add(Float.floatToRawIntBits(value));
+                        }
                     } else if (event instanceof Event.Edge edge) {
                         ends.get(2 * edge.relation()).add(Integer.parseInt(edge.src()));
                         ends.get(2 * edge.relation() + 1).add(Integer.parseInt(edge.dst()));
-                    } else {
-                        labels.add((Event.Label) event);
+                    } else if (event instanceof Event.Label label) {
+                        classOf[Integer.parseInt(label.id())] = label.classes()[0];
+                        splitOf[Integer.parseInt(label.id())] = label.split();
                     }
                 })
                 .grow(papers);
 
         // Topics get features here, as other condensers need them.
-        int topics = ends.get(ends.size() - 1).intStream().max().orElseThrow() + 1;
+        IntSummaryStatistics topicIds = new IntSummaryStatistics();
+        ends.get(ends.size() - 1).forEach(topicIds);
+        int topics = topicIds.getMax() + 1;
         TensorWriter tensors = new TensorWriter()
                 .add(
                         "x/topic",
@@ -55,21 +64,16 @@ final class GeneratedGraph {
                         topics,
                         IdentityCode.WIDTH);
         for (int type = 0; type < features.size(); type++) {
-            List<float[]> rows = features.get(type);
-            tensors.add(
-                    "x/" + schema.type(type).name(),
-                    Dtype.F32,
-                    out -> rows.forEach(out::putFloats),
-                    rows.size(),
-                    WIDTH);
+            Spool bits = features.get(type);
+            tensors.add("x/" + schema.type(type).name(), Dtype.F32, out -> bits.forEach(out::putInt), bits.size() / WIDTH, WIDTH);
         }
         for (Schema.Direction direction : schema.directions()) {
             if (!direction.reversed()) {
-                List<IntArrayList> pair = ends.subList(2 * direction.relation(), 2 * direction.relation() + 2);
+                List<Spool> pair = ends.subList(2 * direction.relation(), 2 * direction.relation() + 2);
                 tensors.add(
                         "edge_index/" + schema.path(direction),
                         Dtype.I64,
-                        out -> pair.forEach(side -> side.intStream().forEach(out::putLong)),
+                        out -> pair.forEach(side -> side.forEach(out::putLong)),
                         2,
                         pair.get(0).size());
             }
@@ -78,15 +82,15 @@ final class GeneratedGraph {
         tensors.add(
                 "y/paper",
                 Dtype.F32,
-                out -> labels.forEach(
-                        label -> out.putFloats(Packed.unpack(Packed.ones(label.classes(), classes), classes))),
+                out -> Arrays.stream(classOf).forEach(
+                        index -> out.putFloats(Packed.unpack(Packed.ones(new int[] {index}, classes), classes))),
                 papers,
                 classes);
         for (Split split : Split.values()) {
             tensors.add(
                     split.spelling() + "_mask/paper",
                     Dtype.BOOL,
-                    out -> labels.forEach(label -> out.putBoolean(label.split() == split)),
+                    out -> Arrays.stream(splitOf).forEach(given -> out.putBoolean(given == split)),
                     papers);
         }
         try (OutputFile out = new OutputFile(file)) {
@@ -98,6 +102,7 @@ final class GeneratedGraph {
                     out.channel());
             out.commit();
         }
+        Utils.delete(folder.toFile());
         return file;
     }
 }

@@ -91,7 +91,7 @@ final class ServiceRun implements AutoCloseable {
         return service.seconds();
     }
 
-    /** The sorted seconds from the last acknowledgement of each burst until {@link #catchUp} returns. */
+    /** The seconds from the last acknowledgement of each burst until {@link #catchUp} returns. */
     double[] refresh(Churn churn, int events, int rounds, Duration apart) throws IOException, InterruptedException {
         double[] seconds = new double[rounds];
         for (int round = 0; round < rounds; round++) {
@@ -101,7 +101,6 @@ final class ServiceRun implements AutoCloseable {
             sender.flush();
             seconds[round] = catchUp();
         }
-        Arrays.sort(seconds);
         return seconds;
     }
 

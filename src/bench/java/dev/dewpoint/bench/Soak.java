@@ -49,7 +49,7 @@ final class Soak {
                                 "minute %d, in MB: resident %d, RocksDB %.0f, %s",
                                 second / 60,
                                 service.memory("VmRSS") / 1_000_000,
-                                1000 * Benchmarks.gigabytesUnder(folder.resolve("streams")),
+                                1000 * Folders.gigabytesUnder(folder.resolve("streams")),
                                 topicMegabytes(folder.resolve("kafka/logs")));
                     }
                 }
