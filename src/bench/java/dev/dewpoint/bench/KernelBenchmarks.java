@@ -45,7 +45,6 @@ public class KernelBenchmarks {
     private final float[][] features = matrix(ROWS, FEATURES);
     private final Centroids centroids = new Centroids(matrix(CENTROIDS, Sketch.WIDTH));
     private final Affine projection = new Affine(FEATURES, Sketch.WIDTH);
-    private final int[] rows = random.ints(ROWS, 0, ROWS).toArray();
     private final int[] sketches = random.ints((long) ROWS * Sketch.WORDS).toArray();
     private final int[] nearest = new int[ROWS];
 
@@ -102,7 +101,7 @@ public class KernelBenchmarks {
     public float[] sumSketchesByEights() {
         float[] sum = new float[Sketch.WIDTH];
         for (int first = 0; first < ROWS; first += 8) {
-            Sketch.sum(sketches, rows, first, first + 8, sum);
+            Sketch.sum(sketches, first, first + 8, sum);
         }
         return sum;
     }
