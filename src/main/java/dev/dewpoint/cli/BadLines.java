@@ -1,6 +1,8 @@
 package dev.dewpoint.cli;
 
+import dev.dewpoint.base.io.Progress;
 import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.input.Feedback;
 import java.util.Locale;
 import java.util.function.Consumer;
 import picocli.CommandLine;
@@ -26,6 +28,10 @@ final class BadLines implements Consumer<Refusal> {
         if (++skipped <= SHOWN) {
             command.commandLine().getErr().println("Skipped " + refusal.getMessage());
         }
+    }
+
+    Feedback feedback(Progress progress) {
+        return new Feedback(progress, this, command.commandLine().getErr()::println);
     }
 
     boolean skips() {

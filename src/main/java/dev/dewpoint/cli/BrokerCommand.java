@@ -1,6 +1,7 @@
 package dev.dewpoint.cli;
 
 import dev.dewpoint.kafka.EmbeddedBroker;
+import dev.dewpoint.service.Deployment;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;

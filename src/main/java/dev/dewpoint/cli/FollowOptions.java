@@ -1,17 +1,16 @@
 package dev.dewpoint.cli;
 
-import dev.dewpoint.base.io.OutputFile;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.learn.evaluation.CondensedGraph;
-import dev.dewpoint.learn.evaluation.LinePlot;
+import dev.dewpoint.learn.evaluation.LiveEvaluation;
 import dev.dewpoint.learn.evaluation.Retrainer;
+import dev.dewpoint.learn.evaluation.ScoreHistory;
 import dev.dewpoint.learn.model.Trainer;
 import dev.dewpoint.service.http.Metrics;
 import dev.dewpoint.service.http.WebServer;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.channels.Channels;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
@@ -22,7 +21,6 @@ import picocli.CommandLine.Option;
 /** {@code evaluate --follow}. */
 final class FollowOptions {
     private static final String LINE = "%8s %9s %9s %13s %8s%n";
-    private static final int TICKS = 5;
 
     @Option(
             names = "--follow",
@@ -49,9 +47,7 @@ final class FollowOptions {
     void run(Config config, Trainer trainer, CondensedGraph.Training training, @Nullable Path plotFile, PrintWriter out)
             throws IOException {
         CompletableFuture<Boolean> stop = Lifetime.stopRequest();
-        LinePlot plot = new LinePlot("Seconds");
-        long start = System.nanoTime();
-        double seconds = 0;
+        ScoreHistory history = new ScoreHistory();
         try (WebServer server = new WebServer(http.place());
                 Metrics metrics = new Metrics(server, config.name());
                 Cluster cluster = kafka.connect(config, KafkaOptions.PATIENCE);
@@ -64,35 +60,22 @@ final class FollowOptions {
                     + "each new snapshot, once there are training and validation labels. The score is also at "
                     + server.address() + "/metrics");
             out.printf(LINE, "epoch", "micro-F1", "macro-F1", "trained once", "train");
-            for (long done = 0; done < rounds && !stop.isDone(); ) {
-                LiveEvaluation.Round round = evaluation.next();
-                if (round != null) {
-                    done++;
-                    Retrainer.Scores scores = round.scores();
-                    out.printf(
-                            LINE,
-                            round.epoch(),
-                            fixed(scores.retrained().micro()),
-                            fixed(scores.retrained().macro()),
-                            fixed(scores.trainedOnce().micro()),
-                            fixed(scores.trainingSeconds()) + " s");
-                    if (plotFile != null) {
-                        seconds = (System.nanoTime() - start) / 1e9;
-                        plot.add(
-                                "retrained on fresh snapshots",
-                                seconds,
-                                scores.retrained().micro());
-                        plot.add("trained once", seconds, scores.trainedOnce().micro());
-                    }
+            evaluation.follow(rounds, stop, round -> {
+                Retrainer.Scores scores = round.scores();
+                out.printf(
+                        LINE,
+                        round.epoch(),
+                        fixed(scores.retrained().micro()),
+                        fixed(scores.retrained().macro()),
+                        fixed(scores.trainedOnce().micro()),
+                        fixed(scores.trainingSeconds()) + " s");
+                if (plotFile != null) {
+                    history.add(scores);
                 }
-            }
+            });
         }
         if (plotFile != null) {
-            long step = 10 * (long) Math.ceil(seconds / TICKS / 10);
-            for (long tick = 0; tick < seconds; tick += step) {
-                plot.tick((double) tick, Long.toString(tick));
-            }
-            OutputFile.write(plotFile, channel -> plot.write(Channels.newOutputStream(channel)));
+            history.writePlot(plotFile);
         }
     }
 

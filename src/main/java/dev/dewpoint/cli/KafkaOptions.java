@@ -10,7 +10,7 @@ import picocli.CommandLine.Option;
 
 /** Finds the broker. */
 final class KafkaOptions {
-    static final Duration PATIENCE = Duration.ofSeconds(30);
+    static final Duration PATIENCE = Cluster.PATIENCE;
 
     private static final String VARIABLE = "DEWPOINT_BOOTSTRAP";
 

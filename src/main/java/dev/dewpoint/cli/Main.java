@@ -3,12 +3,14 @@ package dev.dewpoint.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dewpoint.base.io.ConfigRefusal;
+import dev.dewpoint.base.io.DiskWatch;
 import dev.dewpoint.base.io.HeapWatch;
 import dev.dewpoint.base.io.MemoryLimits;
 import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.base.io.TempFolders;
 import dev.dewpoint.base.io.Version;
 import dev.dewpoint.base.math.VectorModule;
+import dev.dewpoint.service.NativeCode;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.FileSystemException;

@@ -6,6 +6,7 @@ import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.EmbeddedBroker;
 import dev.dewpoint.kafka.InputGuard;
 import dev.dewpoint.kafka.Reset;
+import dev.dewpoint.service.Deployment;
 import dev.dewpoint.snapshot.Offsets;
 import java.io.IOException;
 import java.nio.file.Path;

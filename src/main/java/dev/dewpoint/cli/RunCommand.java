@@ -2,6 +2,8 @@ package dev.dewpoint.cli;
 
 import dev.dewpoint.config.Config;
 import dev.dewpoint.kafka.InputGuard;
+import dev.dewpoint.learn.evaluation.Encoders;
+import dev.dewpoint.service.Deployment;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;

@@ -54,6 +54,6 @@ final class SnapshotCommand extends BaseCommand {
                         "Epoch %d, with %,d events rejected so far%n",
                         snapshot.header().epoch(),
                         snapshot.header().rejected());
-        ResultTable.print(snapshot, out());
+        Listing.print(snapshot, out());
     }
 }

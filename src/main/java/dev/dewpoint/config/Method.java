@@ -1,8 +1,9 @@
 package dev.dewpoint.config;
 
+import dev.dewpoint.base.io.Tree;
 import java.util.Map;
 
-/** A way to condense, with the settings that are its own. Each step of the one pipeline picks its strategy by this. */
+/** A way to condense, with the settings that are its own. The core makes its strategy of this. */
 public sealed interface Method {
     String name();
 
@@ -11,6 +12,22 @@ public sealed interface Method {
 
     /** The keys under {@code condense} that say all this. */
     Map<String, Object> settings();
+
+    /** What gives the training nodes their embeddings. */
+    Encoding encoder();
+
+    /** The same with {@code other} in place of its encoder, if it takes one. */
+    Method withEncoder(Encoding other);
+
+    /** Whether its graph files give edges their shares as weights, and not 1. */
+    boolean weighsEdges();
+
+    /** The paper's method, with those of its settings that this one has. */
+    HgcRc asInPaper();
+
+    static Method read(Tree condense) {
+        return MethodTree.read(condense);
+    }
 
     /** The default. */
     record Dewpoint() implements Method {
@@ -31,13 +48,32 @@ public sealed interface Method {
         public Map<String, Object> settings() {
             return Map.of("method", NAME);
         }
+
+        @Override
+        public Encoding encoder() {
+            return Encoding.NONE;
+        }
+
+        @Override
+        public Method withEncoder(Encoding other) {
+            return this;
+        }
+
+        @Override
+        public boolean weighsEdges() {
+            return true;
+        }
+
+        @Override
+        public HgcRc asInPaper() {
+            return HgcRc.PAPER;
+        }
     }
 
     /**
      * The paper's.
      *
      * @param budgetOfTraining whether the ratio applies to the training nodes (Eq. 8), or to all target nodes (Eq. 5)
-     * @param encoder what gives the training nodes their embeddings
      * @param byClass false only in the ablation, which breaks the promise that no row mixes classes
      */
     record HgcRc(
@@ -62,6 +98,17 @@ public sealed interface Method {
             return new HgcRc(0, spectral, alpha, delta, budgetOfTraining, byClass, Encoding.NONE);
         }
 
+        @Override
+        public boolean weighsEdges() {
+            return false;
+        }
+
+        @Override
+        public HgcRc asInPaper() {
+            return this;
+        }
+
+        @Override
         public HgcRc withEncoder(Encoding other) {
             return new HgcRc(hops, spectral, alpha, delta, budgetOfTraining, byClass, other);
         }

@@ -23,9 +23,7 @@ public record Terms(@Nullable Object settings, List<String> classOrder, String e
         return new Terms(
                 Tree.parseJson(Tree.toJson(StoredConfig.of(config))).value(),
                 config.classOrder(),
-                config.condense().method() instanceof Method.HgcRc paper
-                        ? paper.encoder().fingerprint()
-                        : "");
+                config.condense().method().encoder().fingerprint());
     }
 
     public Tree tree() {

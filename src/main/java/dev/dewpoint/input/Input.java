@@ -21,6 +21,7 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -94,6 +95,13 @@ public final class Input {
         } catch (Refusal e) {
             throw String.valueOf(e.getMessage()).startsWith(name) ? e : e.at(name);
         }
+    }
+
+    /** Returns how many bad lines were left out. */
+    public long readBatches(Config config, Consumer<byte[]> sink, Feedback feedback) throws IOException {
+        AtomicLong skipped = new AtomicLong();
+        readBatches(config, sink, feedback.badLines().andThen(line -> skipped.incrementAndGet()), feedback.progress());
+        return skipped.get();
     }
 
     /** For events or tables: gives them in order, as batches for a graph of one shard. */

@@ -51,6 +51,9 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 public final class Cluster implements AutoCloseable {
     public static final String DEFAULT_BOOTSTRAP = "127.0.0.1:9092";
 
+    /** How long a command waits for the broker, unless its user has said. */
+    public static final Duration PATIENCE = Duration.ofSeconds(30);
+
     // Deleted records leave the disk only with their whole segment.
     private static final int SEGMENT_BYTES = 32 << 20;
     private static final String SEGMENT_MILLIS = "60000";

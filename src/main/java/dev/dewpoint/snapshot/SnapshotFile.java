@@ -3,6 +3,7 @@ package dev.dewpoint.snapshot;
 import dev.dewpoint.base.graph.IdentityCode;
 import dev.dewpoint.base.graph.Packed;
 import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.io.OutputFile;
 import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.base.io.Tree;
 import dev.dewpoint.base.tensor.Dtype;
@@ -20,7 +21,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a snapshot as a graph file. */
 public final class SnapshotFile {
@@ -46,6 +49,27 @@ public final class SnapshotFile {
         IntStream.range(0, file.schema.types().size()).forEach(file::addRows);
         IntStream.range(0, file.schema.publishedDirections().size()).forEach(file::addEdges);
         file.tensors.write(Map.of(METADATA_KEY, Tree.toJson(metadata(snapshot.header()))), channel);
+    }
+
+    /** With the members as CSV, if that file is named. Neither file appears before both are written. */
+    public static void save(
+            Snapshot snapshot,
+            Consumer<TensorWriter> extras,
+            Path out,
+            Supplier<Members> membership,
+            @Nullable Path members)
+            throws IOException {
+        try (OutputFile graphFile = new OutputFile(out);
+                OutputFile membersFile = members == null ? null : new OutputFile(members)) {
+            if (membersFile != null) {
+                membership.get().writeCsv(snapshot, membersFile.channel());
+            }
+            write(snapshot, extras, graphFile.channel());
+            if (membersFile != null) {
+                membersFile.commit();
+            }
+            graphFile.commit();
+        }
     }
 
     static Map<String, Object> metadata(Header header) {
@@ -101,8 +125,7 @@ public final class SnapshotFile {
         String path = schema.path(direction);
         List<Inflow> inflows = snapshot.inflows(index);
         long edges = snapshot.edgeCount(index);
-        boolean weighted =
-                !snapshot.header().setting("condense").get("method").text().equals(Method.HgcRc.NAME);
+        boolean weighted = Method.read(snapshot.header().setting("condense")).weighsEdges();
         int[] srcNumbers = snapshot.rowNumbers(direction.from());
         int[] dstNumbers = snapshot.rowNumbers(direction.to());
         Consumer<TensorWriter.Values> sources =

@@ -9,6 +9,7 @@ import dev.dewpoint.base.io.Tree;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.kafka.Cluster;
+import dev.dewpoint.service.Deployment;
 import dev.dewpoint.testing.Exports;
 import dev.dewpoint.testing.NaiveGraph;
 import java.io.IOException;

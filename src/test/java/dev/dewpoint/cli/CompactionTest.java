@@ -8,6 +8,7 @@ import dev.dewpoint.config.Config;
 import dev.dewpoint.input.events.EventWriter;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.TopicScan;
+import dev.dewpoint.service.Deployment;
 import dev.dewpoint.snapshot.Offsets;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -15,6 +15,7 @@ import dev.dewpoint.input.generated.EvolvingGraph;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.ControlLog;
 import dev.dewpoint.kafka.SnapshotReader;
+import dev.dewpoint.service.Deployment;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -7,6 +7,7 @@ import dev.dewpoint.base.graph.Event;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.input.generated.EvolvingGraph;
 import dev.dewpoint.kafka.Cluster;
+import dev.dewpoint.service.Deployment;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;

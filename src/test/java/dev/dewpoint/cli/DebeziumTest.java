@@ -11,6 +11,7 @@ import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.input.tables.Tables;
 import dev.dewpoint.kafka.Cluster;
+import dev.dewpoint.service.Deployment;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;

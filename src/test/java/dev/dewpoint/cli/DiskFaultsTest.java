@@ -139,11 +139,13 @@ class DiskFaultsTest extends OnABroker {
         return process;
     }
 
-    /** The one line with which it fails. */
+    /** The one line with which it fails, apart from what a service logs of its start and stop. */
     private String failureOf(Process process) throws Exception {
         assertThat(process.waitFor()).isEqualTo(1);
-        assertThat(log()).singleElement().asString().startsWith("dewpoint: ");
-        return log().get(0);
+        List<String> complaints =
+                log().stream().filter(line -> !line.contains("] INFO ")).toList();
+        assertThat(complaints).singleElement().asString().startsWith("dewpoint: ");
+        return complaints.get(0);
     }
 
     private List<String> log() throws IOException {

@@ -8,6 +8,7 @@ import dev.dewpoint.config.Config;
 import dev.dewpoint.input.events.EventWriter;
 import dev.dewpoint.input.generated.EvolvingGraph;
 import dev.dewpoint.kafka.Cluster;
+import dev.dewpoint.service.Deployment;
 import dev.dewpoint.snapshot.Offsets;
 import java.time.Duration;
 import java.util.List;

@@ -18,6 +18,7 @@ import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.EpochFollower;
 import dev.dewpoint.kafka.SnapshotReader;
 import dev.dewpoint.kafka.TopicScan;
+import dev.dewpoint.service.Deployment;
 import dev.dewpoint.service.http.WebServer;
 import dev.dewpoint.snapshot.Epoch;
 import dev.dewpoint.snapshot.Offsets;

@@ -7,6 +7,7 @@ import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.input.generated.EvolvingGraph;
 import dev.dewpoint.kafka.Cluster;
+import dev.dewpoint.service.Deployment;
 import dev.dewpoint.service.http.WebServer;
 import dev.dewpoint.snapshot.SnapshotFile;
 import dev.dewpoint.testing.NaiveGraph;

@@ -14,6 +14,7 @@ import dev.dewpoint.input.events.EventWriter;
 import dev.dewpoint.input.generated.EvolvingGraph;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.TopicScan;
+import dev.dewpoint.service.Deployment;
 import dev.dewpoint.snapshot.Header;
 import dev.dewpoint.snapshot.Offsets;
 import dev.dewpoint.snapshot.SnapshotFile;

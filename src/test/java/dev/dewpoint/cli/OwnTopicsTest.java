@@ -8,6 +8,7 @@ import dev.dewpoint.base.io.ConfigRefusal;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.input.generated.EvolvingGraph;
 import dev.dewpoint.kafka.Cluster;
+import dev.dewpoint.service.Deployment;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;

@@ -8,6 +8,7 @@ import dev.dewpoint.base.graph.Event;
 import dev.dewpoint.base.graph.Schema;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.input.generated.EvolvingGraph;
+import dev.dewpoint.service.Deployment;
 import dev.dewpoint.service.http.WebServer;
 import java.io.File;
 import java.io.InputStream;

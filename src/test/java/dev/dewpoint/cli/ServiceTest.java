@@ -9,6 +9,7 @@ import dev.dewpoint.base.io.Tree;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.input.events.EventWriter;
 import dev.dewpoint.kafka.Cluster;
+import dev.dewpoint.service.Deployment;
 import dev.dewpoint.service.http.WebServer;
 import dev.dewpoint.snapshot.Offsets;
 import dev.dewpoint.testing.RandomHistory;

@@ -11,6 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.SplittableRandom;
 
 /** A file that appears whole or not at all: it is written beside its place, and moved there on {@link #commit}. */
@@ -45,6 +47,25 @@ public final class OutputFile implements Closeable {
         try (OutputFile file = new OutputFile(target)) {
             content.writeTo(file.channel());
             file.commit();
+        }
+    }
+
+    /** Refuses an output that cannot be written, or would replace an input or another output. */
+    public static void checkAll(List<Path> outputs, List<Path> inputs) throws IOException {
+        List<Path> taken = new ArrayList<>(inputs);
+        for (Path file : outputs) {
+            new OutputFile(file).close();
+            for (Path other : taken) {
+                boolean same = (Files.exists(file) && Files.exists(other))
+                        ? Files.isSameFile(file, other)
+                        : file.toAbsolutePath()
+                                .normalize()
+                                .equals(other.toAbsolutePath().normalize());
+                if (same) {
+                    throw new ConfigRefusal(file + ": is named twice, and writing it would destroy the other use");
+                }
+            }
+            taken.add(file);
         }
     }
 

@@ -18,6 +18,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One way to make a snapshot file of a whole graph, for {@link Evaluation} to train on. */
@@ -36,11 +37,16 @@ public record Contender(
                 .toList();
     }
 
-    /** The paper's two. */
-    public static List<Contender> ablations(Method.HgcRc method) {
-        return List.of(
-                new Contender("hgc-rc w/o semantic embedding", method.withoutSemantics(), null),
-                new Contender("hgc-rc w/o class partition", method.withMixedClasses(), null));
+    /** {@code method}, the paper's if that is another, and the paper's two ablations. */
+    public static List<Contender> withAblations(Method method) {
+        Method.HgcRc paper = method.asInPaper();
+        return Stream.of(
+                        of(method),
+                        of(paper),
+                        new Contender("hgc-rc w/o semantic embedding", paper.withoutSemantics(), null),
+                        new Contender("hgc-rc w/o class partition", paper.withMixedClasses(), null))
+                .distinct()
+                .toList();
     }
 
     public void write(WholeGraph graph, Config config, double ratio, long seed, boolean withMetapaths, Path file)

@@ -1,7 +1,5 @@
-package dev.dewpoint.cli;
+package dev.dewpoint.base.io;
 
-import dev.dewpoint.base.io.DiskFault;
-import dev.dewpoint.base.io.Refusal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -25,18 +23,18 @@ public final class DiskWatch implements SLF4JServiceProvider {
             ServiceLoader.load(SLF4JServiceProvider.class).findFirst().orElseThrow();
 
     /** To be called before anything logs. {@code giveUp} must not return. */
-    static void start(Consumer<Refusal> giveUp) {
+    public static void start(Consumer<Refusal> giveUp) {
         whenFaulty = giveUp;
         System.setProperty("slf4j.provider", DiskWatch.class.getName());
         System.setProperty("slf4j.internal.verbosity", "WARN");
     }
 
     /** Names the folder that a fault is put down to, where it names none itself. */
-    static void writingTo(Path folder) {
+    public static void writingTo(Path folder) {
         dataFolder = folder;
     }
 
-    static @Nullable Refusal faultBehind(Throwable failure) {
+    public static @Nullable Refusal faultBehind(Throwable failure) {
         return DiskFault.behind(failure, dataFolder);
     }
 
@@ -46,7 +44,7 @@ public final class DiskWatch implements SLF4JServiceProvider {
     }
 
     /** Gives up on a fault. While the process ends, the lock holds back the errors that follow from it. */
-    static synchronized void hear(List<Throwable> failures) {
+    public static synchronized void hear(List<Throwable> failures) {
         failures.stream()
                 .map(DiskWatch::faultBehind)
                 .filter(Objects::nonNull)

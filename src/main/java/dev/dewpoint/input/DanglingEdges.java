@@ -1,18 +1,23 @@
-package dev.dewpoint.cli;
+package dev.dewpoint.input;
 
 import dev.dewpoint.base.graph.Schema;
 import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.config.Config;
 import dev.dewpoint.core.state.HiddenEdges;
-import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 
 /** Tells the user of edges that lack a node, and so are not in the graph. */
-final class DanglingEdges {
+public final class DanglingEdges {
     private DanglingEdges() {}
 
+    public static void report(List<HiddenEdges> relations, Input input, Config config, Feedback feedback) {
+        report(relations, config.schema(), input.isTable(!config.tables().isEmpty()), feedback.notes());
+    }
+
     /** Where {@code mapped} from tables, a relation that is left with no edge at all is a fault of the mapping. */
-    static void report(List<HiddenEdges> relations, Schema schema, boolean mapped, PrintWriter err) {
+    public static void report(List<HiddenEdges> relations, Schema schema, boolean mapped, Consumer<String> notes) {
         for (HiddenEdges dangling : relations) {
             Schema.NodeType from = schema.type(dangling.relation().from());
             Schema.NodeType to = schema.type(dangling.relation().to());
@@ -28,12 +33,12 @@ final class DanglingEdges {
                         to.name()));
             }
             if (dangling.hidden() > 0) {
-                err.printf(
+                notes.accept(String.format(
                         Locale.ROOT,
-                        "%,d of the %,d edges of %s found no node, and are left out%n",
+                        "%,d of the %,d edges of %s found no node, and are left out",
                         dangling.hidden(),
                         dangling.all(),
-                        name);
+                        name));
             }
         }
     }

@@ -1,11 +1,11 @@
-package dev.dewpoint.cli;
+package dev.dewpoint.service;
 
+import dev.dewpoint.base.io.DiskWatch;
 import dev.dewpoint.base.io.TempFolders;
 import dev.dewpoint.base.io.Timings;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.EmbeddedBroker;
-import dev.dewpoint.service.Service;
 import dev.dewpoint.service.http.History;
 import dev.dewpoint.service.http.Metrics;
 import dev.dewpoint.service.http.ServiceMetrics;
@@ -22,8 +22,8 @@ import java.util.concurrent.CompletableFuture;
 import org.slf4j.LoggerFactory;
 
 /** A service with its status server and, where no broker is named, an embedded one. */
-final class Deployment implements Closeable {
-    static final String BROKER_FOLDER = "kafka";
+public final class Deployment implements Closeable {
+    public static final String BROKER_FOLDER = "kafka";
 
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
     private final Cluster cluster;
@@ -32,7 +32,7 @@ final class Deployment implements Closeable {
     private final History history = new History();
     private final String address;
 
-    Deployment(
+    public Deployment(
             Config config,
             Optional<String> bootstrap,
             Path folder,
@@ -49,7 +49,7 @@ final class Deployment implements Closeable {
                     : own(new EmbeddedBroker(folder.resolve(BROKER_FOLDER), kafkaPort))
                             .bootstrap();
             Timings.ended("broker");
-            cluster = own(new Cluster(config, broker, KafkaOptions.PATIENCE));
+            cluster = own(new Cluster(config, broker, Cluster.PATIENCE));
             Timings.ended("cluster");
             metrics = own(new Metrics(status, config.name()));
             ServiceMetrics ownMetrics = new ServiceMetrics(metrics.registry());
@@ -70,35 +70,35 @@ final class Deployment implements Closeable {
     }
 
     /** Creates the data folder, which also stands in for a temp folder that will not do. */
-    static void useFolder(Path folder) throws IOException {
+    public static void useFolder(Path folder) throws IOException {
         DiskWatch.writingTo(folder);
         Files.createDirectories(folder);
         NativeCode.chooseFolder(TempFolders.SYSTEM, folder);
     }
 
-    Cluster cluster() {
+    public Cluster cluster() {
         return cluster;
     }
 
-    Metrics metrics() {
+    public Metrics metrics() {
         return metrics;
     }
 
-    History history() {
+    public History history() {
         return history;
     }
 
     /** Of the status server. */
-    String address() {
+    public String address() {
         return address;
     }
 
-    String describe() {
+    public String describe() {
         return "Kafka is at " + cluster.bootstrap() + ", and the status page at " + address + "/";
     }
 
     /** Completes with {@code stop}, or exceptionally if the service fails first. */
-    CompletableFuture<Boolean> until(CompletableFuture<Boolean> stop) {
+    public CompletableFuture<Boolean> until(CompletableFuture<Boolean> stop) {
         return stop.applyToEither(
                 service.failure().thenCompose(CompletableFuture::<Boolean>failedFuture), stopped -> stopped);
     }

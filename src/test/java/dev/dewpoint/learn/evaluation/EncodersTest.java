@@ -1,4 +1,4 @@
-package dev.dewpoint.cli;
+package dev.dewpoint.learn.evaluation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,7 +10,6 @@ import dev.dewpoint.config.Terms;
 import dev.dewpoint.core.intake.EventBatch;
 import dev.dewpoint.input.GraphBuilder;
 import dev.dewpoint.input.generated.EvolvingGraph;
-import dev.dewpoint.learn.evaluation.TrainedEncoder;
 import dev.dewpoint.learn.model.SeHgnn;
 import dev.dewpoint.learn.model.Trainer;
 import java.io.IOException;

@@ -1,29 +1,30 @@
-package dev.dewpoint.cli;
+package dev.dewpoint.learn.evaluation;
 
 import dev.dewpoint.base.io.Progress;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.LiveGraph;
 import dev.dewpoint.kafka.SnapshotReader;
-import dev.dewpoint.learn.evaluation.Retrainer;
 import dev.dewpoint.snapshot.Offsets;
 import dev.dewpoint.snapshot.Snapshot;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Retrains on the service's newest snapshot again and again, and scores the whole graph as of the same offsets. */
-final class LiveEvaluation implements AutoCloseable {
+public final class LiveEvaluation implements AutoCloseable {
     private final Cluster cluster;
     private final SnapshotReader reader;
     private final Retrainer retrainer;
     private LiveGraph graph;
     private volatile @Nullable Round latest;
 
-    record Round(long epoch, Retrainer.Scores scores) {}
+    public record Round(long epoch, Retrainer.Scores scores) {}
 
-    LiveEvaluation(Cluster cluster, Retrainer retrainer, MeterRegistry metrics) {
+    public LiveEvaluation(Cluster cluster, Retrainer retrainer, MeterRegistry metrics) {
         this.cluster = cluster;
         this.retrainer = retrainer;
         reader = new SnapshotReader(cluster);
@@ -42,8 +43,7 @@ final class LiveEvaluation implements AutoCloseable {
     }
 
     /** Null where no snapshot with training and validation nodes has come within a moment. */
-    @Nullable
-    Round next() {
+    public @Nullable Round next() {
         Snapshot snapshot = reader.next(Duration.ofMillis(200));
         if (snapshot == null) {
             return null;
@@ -58,6 +58,17 @@ final class LiveEvaluation implements AutoCloseable {
         }
         latest = new Round(snapshot.header().epoch(), scores);
         return latest;
+    }
+
+    /** Gives {@code scored} up to {@code rounds} rounds, until {@code stop} is done. */
+    public void follow(long rounds, Future<?> stop, Consumer<Round> scored) {
+        for (long done = 0; done < rounds && !stop.isDone(); ) {
+            Round round = next();
+            if (round != null) {
+                done++;
+                scored.accept(round);
+            }
+        }
     }
 
     @Override

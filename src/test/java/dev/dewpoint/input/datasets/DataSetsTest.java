@@ -1,4 +1,4 @@
-package dev.dewpoint.input;
+package dev.dewpoint.input.datasets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +8,7 @@ import dev.dewpoint.base.graph.Schema;
 import dev.dewpoint.base.graph.Split;
 import dev.dewpoint.base.graph.WholeGraph;
 import dev.dewpoint.base.io.Progress;
+import dev.dewpoint.input.Input;
 import dev.dewpoint.testing.DataSetFiles;
 import java.io.IOException;
 import java.io.OutputStream;

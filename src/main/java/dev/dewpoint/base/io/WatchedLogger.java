@@ -1,4 +1,4 @@
-package dev.dewpoint.cli;
+package dev.dewpoint.base.io;
 
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package dev.dewpoint.cli;
+package dev.dewpoint.service;
 
 import dev.dewpoint.base.io.DiskFault;
 import dev.dewpoint.base.io.Refusal;
@@ -12,7 +12,7 @@ import org.apache.kafka.common.utils.Utils;
 import org.rocksdb.NativeLibraryLoader;
 
 /** Leads the libraries that unpack native code to a folder where it can run. */
-final class NativeCode {
+public final class NativeCode {
     /** LZ4 has no such setting, and does without its native code where it must. */
     private static final List<String> FOLDER_SETTINGS =
             List.of("ZstdTempFolder", "org.xerial.snappy.tempdir", "jline.tmpdir");
@@ -22,7 +22,7 @@ final class NativeCode {
     private NativeCode() {}
 
     /** For the libraries that load on first use, which may never come. */
-    static void chooseFolder(Path... preferred) {
+    public static void chooseFolder(Path... preferred) {
         TempFolders.forCode(preferred)
                 .ifPresent(folder -> FOLDER_SETTINGS.forEach(
                         setting -> System.getProperties().putIfAbsent(setting, folder.toString())));

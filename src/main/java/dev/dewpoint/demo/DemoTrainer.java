@@ -1,9 +1,11 @@
-package dev.dewpoint.cli;
+package dev.dewpoint.demo;
 
 import dev.dewpoint.learn.evaluation.CondensedGraph;
+import dev.dewpoint.learn.evaluation.LiveEvaluation;
 import dev.dewpoint.learn.evaluation.Retrainer;
 import dev.dewpoint.learn.model.SeHgnn;
 import dev.dewpoint.learn.model.Trainer;
+import dev.dewpoint.service.Deployment;
 import java.io.UncheckedIOException;
 import java.nio.channels.ClosedByInterruptException;
 import java.util.concurrent.TimeUnit;

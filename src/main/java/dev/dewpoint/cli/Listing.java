@@ -7,8 +7,8 @@ import java.io.PrintWriter;
 import java.util.Locale;
 
 /** Describes a snapshot to a person. */
-final class ResultTable {
-    private ResultTable() {}
+final class Listing {
+    private Listing() {}
 
     static void print(Snapshot snapshot, PrintWriter out) {
         Schema schema = snapshot.schema();
