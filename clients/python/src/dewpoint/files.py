@@ -110,8 +110,8 @@ def _complete_edges(graph: Graph) -> None:
     graph.edge_weight = {relation: mean_weights(index[1]) for relation, index in graph.edge_index.items()}
 
 
-def _unguarded(cell: str) -> str:
-    return cell[1:] if _FORMULA_GUARD.match(cell) else cell
+def _unguarded(field: str) -> str:
+    return field[1:] if _FORMULA_GUARD.match(field) else field
 
 
 def _read_members(path: Path, graph: Graph) -> Members:

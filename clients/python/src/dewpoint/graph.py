@@ -86,9 +86,25 @@ class Graph:
 
     def to_pyg(self) -> HeteroData:
         """Shares the memory of the arrays. Weights sum to 1 per destination and relation, whatever the method."""
-        from dewpoint.pyg import to_pyg
+        from torch import from_numpy
+        from torch_geometric.data import HeteroData
 
-        return to_pyg(self)
+        data = HeteroData()
+        for node_type, x in self.x.items():
+            data[node_type].x = from_numpy(x)
+            if self.size:
+                data[node_type].x_std = from_numpy(self.x_std[node_type])
+                # PyG has a meaning of its own for "size".
+                data[node_type].num_members = from_numpy(self.size[node_type])
+        data[self.target].y = from_numpy(self.y)
+        for split, mask in self.masks.items():
+            data[self.target][f"{split}_mask"] = from_numpy(mask)
+        for relation, index in self.edge_index.items():
+            data[relation].edge_index = from_numpy(index)
+            data[relation].edge_weight = from_numpy(mean_weights(index[1], self.edge_weight[relation]))
+            if self.size:
+                data[relation].degree = from_numpy(self.degree[relation])
+        return data
 
     def __repr__(self) -> str:
         rows = {node_type: len(x) for node_type, x in self.x.items()}

@@ -1,4 +1,4 @@
-"""To and from PyTorch Geometric, which is imported only when one of these is used."""
+"""Draws from a snapshot, and graph files from PyTorch Geometric, which is imported only when one of these is used."""
 
 from __future__ import annotations
 
@@ -17,33 +17,11 @@ from numpy.typing import NDArray
 from safetensors.numpy import save_file
 
 from dewpoint.files import METADATA_KEY, Tensors, load
-from dewpoint.graph import FORMAT, REVERSE_PREFIX, Graph, Relation, mean_weights
+from dewpoint.graph import FORMAT, REVERSE_PREFIX, Graph, Relation
 
 if TYPE_CHECKING:
     from torch import Tensor
     from torch_geometric.data import HeteroData
-
-
-def to_pyg(graph: Graph) -> HeteroData:
-    from torch import from_numpy
-    from torch_geometric.data import HeteroData
-
-    data = HeteroData()
-    for node_type, x in graph.x.items():
-        data[node_type].x = from_numpy(x)
-        if graph.size:
-            data[node_type].x_std = from_numpy(graph.x_std[node_type])
-            # PyG has a meaning of its own for "size".
-            data[node_type].num_members = from_numpy(graph.size[node_type])
-    data[graph.target].y = from_numpy(graph.y)
-    for split, mask in graph.masks.items():
-        data[graph.target][f"{split}_mask"] = from_numpy(mask)
-    for relation, index in graph.edge_index.items():
-        data[relation].edge_index = from_numpy(index)
-        data[relation].edge_weight = from_numpy(mean_weights(index[1], graph.edge_weight[relation]))
-        if graph.size:
-            data[relation].degree = from_numpy(graph.degree[relation])
-    return data
 
 
 @dataclass(frozen=True)
