@@ -1,20 +1,13 @@
 package dev.dewpoint.bench;
 
-import dev.dewpoint.base.graph.WholeGraph;
 import dev.dewpoint.base.io.Progress;
-import dev.dewpoint.base.io.Tree;
-import dev.dewpoint.config.Config;
-import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.input.Input;
-import dev.dewpoint.kafka.Cluster;
-import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumSet;
-import java.util.Set;
 import java.util.Locale;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.apache.kafka.common.utils.Utils;
 import picocli.CommandLine;
@@ -44,13 +37,19 @@ public final class Benchmarks implements Callable<Integer> {
     @Option(names = "--peer", description = "A shell command that condenses $GRAPH into $OUT, to compare with.")
     private String peer = OWN_PEER + " \"$GRAPH\" \"$OUT\"";
 
-    @Option(names = "--only", split = ",", description = "Which to run, of ${COMPLETION-CANDIDATES}. Ratios need both of their sides.", showDefaultValue = CommandLine.Help.Visibility.NEVER)
+    @Option(
+            names = "--only",
+            split = ",",
+            description = "Which to run, of ${COMPLETION-CANDIDATES}. Ratios need both of their sides.",
+            showDefaultValue = CommandLine.Help.Visibility.NEVER)
     private Set<Part> parts = EnumSet.allOf(Part.class);
 
     @Option(names = "--memory", description = "The service's limit in the bounded runs.")
     private String memory = "1500m";
 
-    @Option(names = "--rounds", description = "How many refreshes the published bytes are averaged over; the first 20 are timed.")
+    @Option(
+            names = "--rounds",
+            description = "How many refreshes the published bytes are averaged over; the first 20 are timed.")
     private int rounds = 100;
 
     @Option(names = "--verbose", description = "Also prints the service's log.")
@@ -82,7 +81,10 @@ public final class Benchmarks implements Callable<Integer> {
                 return 0;
             }
             graph = graph == null ? GeneratedGraph.write(papers, seed, folder.resolve("graph.safetensors")) : graph;
-            workload = new Workload(folder, new Input(graph.toString()).readGraph(schema -> schema, Progress.NONE), eventsFile == null ? graph : eventsFile);
+            workload = new Workload(
+                    folder,
+                    new Input(graph.toString()).readGraph(schema -> schema, Progress.NONE),
+                    eventsFile == null ? graph : eventsFile);
             report("graph: %,d events", workload.graph().eventCount());
             if (parts.contains(Part.START)) {
                 startUp();

@@ -10,18 +10,15 @@ import dev.dewpoint.base.io.Tree;
 import dev.dewpoint.base.tensor.Dtype;
 import dev.dewpoint.base.tensor.TensorWriter;
 import dev.dewpoint.input.generated.EvolvingGraph;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Arrays;
 import java.util.IntSummaryStatistics;
-import java.nio.file.Files;
-import org.apache.kafka.common.utils.Utils;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.apache.kafka.common.utils.Utils;
 
 /** Writes the demo's graph, at any size, as a graph file. */
 final class GeneratedGraph {
@@ -65,7 +62,12 @@ final class GeneratedGraph {
                         IdentityCode.WIDTH);
         for (int type = 0; type < features.size(); type++) {
             Spool bits = features.get(type);
-            tensors.add("x/" + schema.type(type).name(), Dtype.F32, out -> bits.forEach(out::putInt), bits.size() / WIDTH, WIDTH);
+            tensors.add(
+                    "x/" + schema.type(type).name(),
+                    Dtype.F32,
+                    out -> bits.forEach(out::putInt),
+                    bits.size() / WIDTH,
+                    WIDTH);
         }
         for (Schema.Direction direction : schema.directions()) {
             if (!direction.reversed()) {
@@ -82,8 +84,9 @@ final class GeneratedGraph {
         tensors.add(
                 "y/paper",
                 Dtype.F32,
-                out -> Arrays.stream(classOf).forEach(
-                        index -> out.putFloats(Packed.unpack(Packed.ones(new int[] {index}, classes), classes))),
+                out -> Arrays.stream(classOf)
+                        .forEach(index ->
+                                out.putFloats(Packed.unpack(Packed.ones(new int[] {index}, classes), classes))),
                 papers,
                 classes);
         for (Split split : Split.values()) {

@@ -33,7 +33,8 @@ final class ServiceBenchmarks {
     private final double events;
     private final Map<String, Double> plainResults = new HashMap<>();
 
-    private record Setup(String name, int partitions, List<String> options, Part backfill, Part refresh, Part restart) {}
+    private record Setup(
+            String name, int partitions, List<String> options, Part backfill, Part refresh, Part restart) {}
 
     private interface BrokerTask {
         void run(String bootstrap) throws Exception;
@@ -54,13 +55,21 @@ final class ServiceBenchmarks {
         }
         if (parts.contains(Part.BARE)) {
             withSentEvents(1, bootstrap -> {
-                double seconds = Child.ofClass(workload.log("bare"), BareTopology.class, workload.configFile(1), bootstrap).finish();
+                double seconds = Child.ofClass(
+                                workload.log("bare"), BareTopology.class, workload.configFile(1), bootstrap)
+                        .finish();
                 report("bare topology: %.1f s, %,.0f events/s", seconds, events / seconds);
             });
         }
         for (Setup setup : List.of(
                 PLAIN,
-                new Setup("1 shard in " + memory, 1, List.of("--memory", memory), Part.BOUNDED, Part.BOUNDED_REFRESH, Part.BOUNDED_RESTART),
+                new Setup(
+                        "1 shard in " + memory,
+                        1,
+                        List.of("--memory", memory),
+                        Part.BOUNDED,
+                        Part.BOUNDED_REFRESH,
+                        Part.BOUNDED_RESTART),
                 new Setup("4 shards", 4, List.of(), Part.SHARDED, Part.SHARDED_REFRESH, Part.SHARDED_RESTART))) {
             if (Stream.of(setup.backfill(), setup.refresh(), setup.restart()).anyMatch(parts::contains)) {
                 withSentEvents(setup.partitions(), bootstrap -> serve(setup, bootstrap));
@@ -73,7 +82,15 @@ final class ServiceBenchmarks {
         Path data = workload.folder().resolve("sent" + partitions);
         if (!Files.exists(data)) {
             try (Broker broker = Broker.start(data, workload.log("broker"))) {
-                double seconds = new Child(workload.log("send"), LAUNCHER, "send", workload.configFile(partitions), workload.input(), "--bootstrap", broker.bootstrap()).finish();
+                double seconds = new Child(
+                                workload.log("send"),
+                                LAUNCHER,
+                                "send",
+                                workload.configFile(partitions),
+                                workload.input(),
+                                "--bootstrap",
+                                broker.bootstrap())
+                        .finish();
                 report("send, partitions %d: %.1f s, %,.0f events/s", partitions, seconds, events / seconds);
             }
         }
@@ -92,7 +109,16 @@ final class ServiceBenchmarks {
     private void serve(Setup setup, String bootstrap) throws Exception {
         Path state = workload.folder().resolve("state");
         Path log = workload.log("run");
-        List<Object> command = new ArrayList<>(List.of(LAUNCHER, "run", workload.configFile(setup.partitions()), "--bootstrap", bootstrap, "--data-dir", state, "--http-port", 0));
+        List<Object> command = new ArrayList<>(List.of(
+                LAUNCHER,
+                "run",
+                workload.configFile(setup.partitions()),
+                "--bootstrap",
+                bootstrap,
+                "--data-dir",
+                state,
+                "--http-port",
+                0));
         command.addAll(setup.options());
         Callable<Child> start = () -> new Child(log, command.toArray());
         Churn churn = new Churn(workload.graph());
@@ -119,9 +145,13 @@ final class ServiceBenchmarks {
     private void backfill(Setup setup, ServiceRun run) throws Exception {
         double seconds = run.catchUp();
         reportTime(setup, "backfill", seconds);
-        report("  %,.0f events/s, %d snapshots at most %.1f s apart", events / seconds, run.snapshots(), run.longestGapSeconds());
+        report(
+                "  %,.0f events/s, %d snapshots at most %.1f s apart",
+                events / seconds, run.snapshots(), run.longestGapSeconds());
         if (setup.partitions() > 1) {
-            report("  the largest shard: %.2f times an even share of state, %.2f of work", run.imbalance()[0], run.imbalance()[1]);
+            report(
+                    "  the largest shard: %.2f times an even share of state, %.2f of work",
+                    run.imbalance()[0], run.imbalance()[1]);
         }
     }
 
@@ -135,8 +165,22 @@ final class ServiceBenchmarks {
         timeRefreshes(setup, 100, run.refresh(churn, 100, timed, Duration.ofMillis(1100)));
 
         Path out = workload.folder().resolve("out.safetensors");
-        reportTime(setup, "snapshot", new Child(workload.log("snapshot"), LAUNCHER, "snapshot", workload.configFile(setup.partitions()), "--bootstrap", bootstrap, "--out", out).finish());
-        report("  published: %.2f MB a round, %.1f%% of a whole snapshot", perRound / 1e6, 100 * perRound / Files.size(out));
+        reportTime(
+                setup,
+                "snapshot",
+                new Child(
+                                workload.log("snapshot"),
+                                LAUNCHER,
+                                "snapshot",
+                                workload.configFile(setup.partitions()),
+                                "--bootstrap",
+                                bootstrap,
+                                "--out",
+                                out)
+                        .finish());
+        report(
+                "  published: %.2f MB a round, %.1f%% of a whole snapshot",
+                perRound / 1e6, 100 * perRound / Files.size(out));
         double cpu = run.process().cpuSeconds();
         Thread.sleep(10_000);
         report("  idle: %.1f%% of a core", 10 * (run.process().cpuSeconds() - cpu));
@@ -148,7 +192,9 @@ final class ServiceBenchmarks {
     }
 
     private void reportTime(Setup setup, String what, double seconds) {
-        report("%s, %s: %.3f s%s%s", setup.name(), what, seconds, againstPeer(seconds, peerSeconds), againstPlain(setup, what, seconds));
+        report(
+                "%s, %s: %.3f s%s%s",
+                setup.name(), what, seconds, againstPeer(seconds, peerSeconds), againstPlain(setup, what, seconds));
     }
 
     private void reportFootprint(Setup setup, String stage, ServiceRun run, Path state) {

@@ -10,7 +10,6 @@ import dev.dewpoint.snapshot.Offsets;
 import dev.dewpoint.snapshot.Replica;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;

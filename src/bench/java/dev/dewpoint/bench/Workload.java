@@ -18,7 +18,9 @@ record Workload(Path folder, WholeGraph graph, Path input) {
     }
 
     Path configFile(int partitions) throws IOException {
-        return Files.writeString(folder.resolve("config" + partitions + ".yaml"), Tree.toJson(config(partitions).settings()));
+        return Files.writeString(
+                folder.resolve("config" + partitions + ".yaml"),
+                Tree.toJson(config(partitions).settings()));
     }
 
     Path log(String name) {

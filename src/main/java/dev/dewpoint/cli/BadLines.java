@@ -15,7 +15,7 @@ final class BadLines implements Consumer<Refusal> {
     @CommandLine.Spec(CommandLine.Spec.Target.MIXEE)
     private CommandLine.Model.CommandSpec command;
 
-    @Option(names = "--skip-bad-lines", description = "Reports a bad event or row and goes on, instead of failing.")
+    @Option(names = "--skip-bad-lines", description = "Reports a bad event or tuple and goes on, instead of failing.")
     private boolean skip;
 
     private long skipped;

@@ -19,13 +19,16 @@ final class TrainingOptions {
     @Option(names = "--residual", description = "Adds a map of a node's own features before the classifier.")
     private boolean residual;
 
-    @Option(names = "--epochs", paramLabel = "N", description = "The most epochs (default: ${DEFAULT-VALUE}).")
-    private int epochs = 200;
+    @Option(
+            names = "--epochs",
+            paramLabel = "N",
+            description = "The most passes of training (default: ${DEFAULT-VALUE}).")
+    private int passes = 200;
 
     @Option(
             names = "--patience",
             paramLabel = "N",
-            description = "Stops this many epochs after the best score or loss (default: ${DEFAULT-VALUE}).")
+            description = "Stops this many passes after the best score or loss (default: ${DEFAULT-VALUE}).")
     private int patience = 50;
 
     Trainer trainer() {
@@ -33,7 +36,7 @@ final class TrainingOptions {
                 checked("--width", width, SeHgnn.Shape.MAX_WIDTH),
                 checked("--task-layers", taskLayers, SeHgnn.Shape.MAX_TASK_LAYERS),
                 residual);
-        return new Trainer(shape, checked("--epochs", epochs, 1_000_000), checked("--patience", patience, 1_000_000));
+        return new Trainer(shape, checked("--epochs", passes, 1_000_000), checked("--patience", patience, 1_000_000));
     }
 
     static int checked(String option, int value, int most) {

@@ -44,7 +44,7 @@ public final class StoredConfig {
                 && config.tables().stream()
                         .anyMatch(table ->
                                 tables.contains(table.name()) && table.topic() != null && table.label() != null)) {
-            // The rows that have the new class were read as unlabelled.
+            // The tuples that have the new class were read as unlabelled.
             throw refusal(CLASSES, "were fewer, and came from a table's topic,");
         }
         Tree now = new Tree("", SchemaTree.write(config.schema()));

@@ -72,9 +72,9 @@ public final class Members {
         csv.flush();
     }
 
-    /** The type or id that a cell of the file stands for. */
-    public static String valueOf(String cell) {
-        return cell.startsWith("'") && FORMULA.matcher(cell.substring(1)).lookingAt() ? cell.substring(1) : cell;
+    /** The type or id that a field of the file stands for. */
+    public static String valueOf(String field) {
+        return field.startsWith("'") && FORMULA.matcher(field.substring(1)).lookingAt() ? field.substring(1) : field;
     }
 
     private static String asText(String value) {

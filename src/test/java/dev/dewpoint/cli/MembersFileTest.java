@@ -27,14 +27,14 @@ class MembersFileTest {
         Run.of("export", config, events, "--out", out, "--ids", folder.resolve("ids"))
                 .succeeds();
         for (String name : List.of("members", "ids")) {
-            List<String> cells = Files.readAllLines(folder.resolve(name)).stream()
+            List<String> fields = Files.readAllLines(folder.resolve(name)).stream()
                     .skip(1)
                     .map(line -> line.split(",", -1)[1])
                     .toList();
-            assertThat(cells)
+            assertThat(fields)
                     .containsExactlyInAnyOrder(
                             "'=1+1", "'@SUM(A1)", "'+1", "'-1+1", "' =1", "''=1+1", "'tis", "-5", "''-5", "7");
-            assertThat(cells).map(Members::valueOf).containsExactlyInAnyOrderElementsOf(ids);
+            assertThat(fields).map(Members::valueOf).containsExactlyInAnyOrderElementsOf(ids);
         }
     }
 }

@@ -126,7 +126,7 @@ class TablesTest {
         export(CLEAN.replace("1970-02-01", "25600")).failsWith(1, "a spreadsheet's day number");
         export(CLEAN.replace("1234", "many")).failsWith(1, "line 4: score: \"many\" is not a number");
         export(CLEAN.replace("plot", "story")).failsWith(1, "unknown column \"plot\"");
-        export(CLEAN.replace("A dog", "A, dog")).failsWith(1, "line 2: has 9 cells, and the header has 8");
+        export(CLEAN.replace("A dog", "A, dog")).failsWith(1, "line 2: has 9 fields, and the header has 8");
         export(CLEAN.replace("\n2,", "\n,")).failsWith(1, "line 3: the key film_id is blank");
         Files.writeString(folder.resolve("films.csv"), CLEAN.replace("dog", "dög"), StandardCharsets.ISO_8859_1);
         Run.of("export", folder.resolve("config.yaml"), folder.resolve("films.csv"), "--out", folder.resolve("out"))

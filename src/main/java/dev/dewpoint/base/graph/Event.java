@@ -4,7 +4,7 @@ import dev.dewpoint.base.io.Refusal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A valid change to one of the graph's three tables. Types, relations and classes are positions in the schema. */
+/** A valid change to one of the graph's three sets. Types, relations and classes are positions in the schema. */
 public sealed interface Event {
     int MAX_ID_CHARS = 4096;
 

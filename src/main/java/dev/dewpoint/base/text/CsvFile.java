@@ -32,7 +32,7 @@ public final class CsvFile {
     private static final int RUNS_AT_ONCE = 4;
     private static final int START_CHARS = 1 << 20;
 
-    private final Iterator<CsvTuple> records;
+    private final Iterator<CsvRecord> records;
     private long line;
 
     /** The parser that allows spaces around quotes is the slower one, so it is used only if {@code start} has such. */
@@ -46,16 +46,16 @@ public final class CsvFile {
                         && separator != ' '
                         && Stream.of(separator + " \"", "\" " + separator, "\" \n", "\" \r")
                                 .anyMatch(start::contains))
-                .build(new CsvTuple.Builder(), text)
+                .build(new CsvRecord.Builder(), text)
                 .iterator();
     }
 
     /** As many records as are well formed under this separator. */
-    public static List<CsvTuple> recordsOf(String text, char separator, int most) {
-        List<CsvTuple> found = new ArrayList<>();
+    public static List<CsvRecord> recordsOf(String text, char separator, int most) {
+        List<CsvRecord> found = new ArrayList<>();
         try {
             boolean quoting = Quoting.isUsedIn(new StringReader(text), separator);
-            for (Iterator<CsvTuple> records = new CsvFile(new StringReader(text), separator, quoting, text).records;
+            for (Iterator<CsvRecord> records = new CsvFile(new StringReader(text), separator, quoting, text).records;
                     found.size() < most && records.hasNext(); ) {
                 found.add(records.next());
             }
@@ -67,16 +67,16 @@ public final class CsvFile {
 
     /** {@code results} gets what {@code map} makes of each run, in order and one at a time. */
     public static <T> void read(
-            Path path, char separator, Function<List<CsvTuple>, T> map, Consumer<T> results, Progress progress) {
+            Path path, char separator, Function<List<CsvRecord>, T> map, Consumer<T> results, Progress progress) {
         try (TextFile file = new TextFile(path)) {
             CsvFile csv = new CsvFile(
                     file.reader(), separator, usesQuoting(path, separator), TextFile.start(path, START_CHARS));
-            List<List<CsvTuple>> cut = csv.nextRuns(path);
+            List<List<CsvRecord>> cut = csv.nextRuns(path);
             List<T> mapped = List.of();
             while (!cut.isEmpty() || !mapped.isEmpty()) {
-                List<List<CsvTuple>> runs = cut;
+                List<List<CsvRecord>> runs = cut;
                 List<T> ready = mapped;
-                AtomicReference<List<List<CsvTuple>>> next = new AtomicReference<>();
+                AtomicReference<List<List<CsvRecord>>> next = new AtomicReference<>();
                 List<T> made = new ArrayList<>(Collections.nCopies(runs.size(), null));
                 Parallel.each(runs.size() + 2, task -> {
                     switch (task) {
@@ -96,8 +96,8 @@ public final class CsvFile {
 
     /** For a file in which any bad record is the end. */
     public static <T> void forEach(
-            Path path, char separator, Function<CsvTuple, T> map, Consumer<T> sink, Progress progress) {
-        Function<CsvTuple, T> placing = record -> {
+            Path path, char separator, Function<CsvRecord, T> map, Consumer<T> sink, Progress progress) {
+        Function<CsvRecord, T> placing = record -> {
             try {
                 return map.apply(record);
             } catch (Refusal e) {
@@ -113,13 +113,13 @@ public final class CsvFile {
         }
     }
 
-    private List<List<CsvTuple>> nextRuns(Path path) {
-        List<List<CsvTuple>> runs = new ArrayList<>();
+    private List<List<CsvRecord>> nextRuns(Path path) {
+        List<List<CsvRecord>> runs = new ArrayList<>();
         try {
             while (runs.size() < RUNS_AT_ONCE && records.hasNext()) {
-                List<CsvTuple> run = new ArrayList<>();
+                List<CsvRecord> run = new ArrayList<>();
                 for (int fields = 0; fields < FIELDS_PER_RUN && records.hasNext(); ) {
-                    CsvTuple record = records.next();
+                    CsvRecord record = records.next();
                     run.add(record);
                     fields += record.size();
                     line = record.line();
@@ -131,7 +131,7 @@ public final class CsvFile {
         } catch (CsvParseException e) {
             throw new Refusal(
                             "is not valid CSV: a quote is out of place, never closed or written as \\\" and not doubled,"
-                                    + " or a cell is too long")
+                                    + " or a field is too long")
                     .at(path + ", after line " + line);
         }
         return runs;

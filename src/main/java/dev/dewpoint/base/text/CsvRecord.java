@@ -12,7 +12,7 @@ import java.util.List;
  * @param line on which it starts
  * @param quoted which fields were in quotes, by which some programs tell text from a missing value
  */
-public record CsvTuple(long line, List<String> fields, BitSet quoted) {
+public record CsvRecord(long line, List<String> fields, BitSet quoted) {
     private static final int MAX_FIELDS = 1 << 20;
     private static final int MAX_CHARS = 64 << 20;
 
@@ -24,7 +24,7 @@ public record CsvTuple(long line, List<String> fields, BitSet quoted) {
         return fields.size();
     }
 
-    static final class Builder extends AbstractBaseCsvCallbackHandler<CsvTuple> {
+    static final class Builder extends AbstractBaseCsvCallbackHandler<CsvRecord> {
         private List<String> fields = new ArrayList<>();
         private BitSet quoted = new BitSet();
         private int chars;
@@ -54,8 +54,8 @@ public record CsvTuple(long line, List<String> fields, BitSet quoted) {
         }
 
         @Override
-        protected CsvTuple buildRecord() {
-            return new CsvTuple(getStartingLineNumber(), fields, quoted);
+        protected CsvRecord buildRecord() {
+            return new CsvRecord(getStartingLineNumber(), fields, quoted);
         }
     }
 }

@@ -41,7 +41,7 @@ public final class Dates {
         return SPELLING.matcher(text).matches();
     }
 
-    /** Returns epoch milliseconds. */
+    /** Returns Unix milliseconds. */
     public static long parse(String text, Order order) {
         try {
             if (isPlainIso(text)) {

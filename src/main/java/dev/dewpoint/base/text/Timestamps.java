@@ -32,7 +32,7 @@ public final class Timestamps {
 
     private Timestamps() {}
 
-    /** Epoch milliseconds, or null where it is no time. One without an offset is UTC. */
+    /** Unix milliseconds, or null where it is no time. One without an offset is UTC. */
     public static @Nullable Long parse(String text) {
         try {
             if (MILLISECONDS.matcher(text).matches()) {

@@ -119,9 +119,9 @@ final class Clocks {
         return watermarks;
     }
 
-    void addDurables(Map<String, Durable> tables) {
-        tables.put("watermark", ofFormat1);
-        all.forEach(clock -> tables.put("clock/" + clock.name(), clock));
+    void addDurables(Map<String, Durable> durables) {
+        durables.put("watermark", ofFormat1);
+        all.forEach(clock -> durables.put("clock/" + clock.name(), clock));
     }
 
     /** Starts every clock at the one watermark that format 1 stored, and returns whether there was such a one. */

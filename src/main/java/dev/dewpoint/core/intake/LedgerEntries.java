@@ -37,9 +37,9 @@ final class LedgerEntries extends Durable {
         saveHeader();
     }
 
-    void addDurables(String name, String table, Map<String, Durable> tables) {
-        tables.put(name + "/" + table, this);
-        tables.put(name + "-deadlines/" + table, deadlines);
+    void addDurables(String name, String table, Map<String, Durable> durables) {
+        durables.put(name + "/" + table, this);
+        durables.put(name + "-deadlines/" + table, deadlines);
     }
 
     /** What was put under {@code key}, or null. */

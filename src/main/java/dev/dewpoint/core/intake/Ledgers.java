@@ -122,11 +122,11 @@ final class Ledgers {
         of(table).expire(stage, sink);
     }
 
-    void addDurables(Map<String, Durable> tables) {
+    void addDurables(Map<String, Durable> durables) {
         byTable.forEach((name, ledgers) -> {
-            ledgers.topic().entries().addDurables("topic-ledger", name, tables);
-            ledgers.tuples().entries().addDurables("ledger", name, tables);
-            ledgers.claims().entries().addDurables("claim-ledger", name, tables);
+            ledgers.topic().entries().addDurables("topic-ledger", name, durables);
+            ledgers.tuples().entries().addDurables("ledger", name, durables);
+            ledgers.claims().entries().addDurables("claim-ledger", name, durables);
         });
     }
 

@@ -71,9 +71,9 @@ final class Window {
         }
     }
 
-    void addDurables(String name, Map<String, Durable> tables) {
+    void addDurables(String name, Map<String, Durable> durables) {
         for (int source = 0; source < deadlines.size(); source++) {
-            tables.put(
+            durables.put(
                     source == clocks.size()
                             ? name
                             : name + "/" + clocks.get(source).name(),

@@ -68,10 +68,10 @@ final class ConnectTypes {
             return field.column().scale() >= 0 ? field.decoded(bounded(text)) : iso(text, type);
         }
         ChronoUnit unit = TIME_UNITS.get(type);
-        return unit != null && value instanceof Number count ? sinceEpoch(count, unit) : value;
+        return unit != null && value instanceof Number count ? since1970(count, unit) : value;
     }
 
-    private static Instant sinceEpoch(Number count, ChronoUnit unit) {
+    private static Instant since1970(Number count, ChronoUnit unit) {
         double millis = count.doubleValue() * ((double) unit.getDuration().toNanos() / 1e6);
         return Math.abs(millis) < (double) LATEST.toEpochMilli()
                 ? Instant.EPOCH.plus(count.longValue(), unit)
@@ -82,7 +82,7 @@ final class ConnectTypes {
         try {
             return switch (type) {
                 case "io.debezium.time.IsoDate" ->
-                    sinceEpoch(LocalDate.parse(text, DateTimeFormatter.ISO_DATE).toEpochDay(), ChronoUnit.DAYS);
+                    since1970(LocalDate.parse(text, DateTimeFormatter.ISO_DATE).toEpochDay(), ChronoUnit.DAYS);
                 case "io.debezium.time.IsoTimestamp" -> within(Instant.parse(text));
                 case "io.debezium.time.IsoTime" ->
                     LocalTime.parse(text, DateTimeFormatter.ISO_TIME).toNanoOfDay() / 1000;

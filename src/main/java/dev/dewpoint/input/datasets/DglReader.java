@@ -9,7 +9,7 @@ import dev.dewpoint.base.io.Progress;
 import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.base.io.Tree;
 import dev.dewpoint.base.text.CsvFile;
-import dev.dewpoint.base.text.CsvTuple;
+import dev.dewpoint.base.text.CsvRecord;
 import dev.dewpoint.base.text.ListText;
 import dev.dewpoint.base.text.TextFile;
 import dev.dewpoint.config.Yaml;
@@ -167,7 +167,7 @@ final class DglReader {
     private <T> void forEach(
             Tree entry, List<String> header, Function<UnaryOperator<String>, T> map, Consumer<T> sink) {
         int graphId = header.indexOf(entry.get("graph_id_field").or("graph_id").text());
-        Function<CsvTuple, Optional<T>> mapping = record -> {
+        Function<CsvRecord, Optional<T>> mapping = record -> {
             if (record.fields().stream().map(String::strip).toList().equals(header)) {
                 return Optional.empty();
             }

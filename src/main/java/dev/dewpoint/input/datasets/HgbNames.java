@@ -30,7 +30,7 @@ final class HgbNames {
             if (text.stripLeading().startsWith("{")) {
                 readJson(Tree.parseJson(text));
             } else {
-                readTables(text);
+                readSections(text);
             }
         } catch (Refusal e) {
             throw e.at(FILE);
@@ -72,8 +72,8 @@ final class HgbNames {
                         .forEach((key, name) -> classes.put(List.of(number(type), number(key)), name.text())));
     }
 
-    /** Freebase has tables with tabs, each under its own heading. */
-    private void readTables(String text) {
+    /** Freebase has sections of tab-separated lines, each under its own heading. */
+    private void readSections(String text) {
         String heading = "";
         for (String line : text.lines().toList()) {
             String[] fields = line.strip().split("\t+", -1);

@@ -7,7 +7,7 @@ import dev.dewpoint.base.io.Progress;
 import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.base.io.Tree;
 import dev.dewpoint.base.text.CsvFile;
-import dev.dewpoint.base.text.CsvTuple;
+import dev.dewpoint.base.text.CsvRecord;
 import dev.dewpoint.base.text.Numbers;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.io.IOException;
@@ -38,7 +38,7 @@ final class OgbReader {
     }
 
     WholeGraph read() throws IOException {
-        List<List<String>> counts = all(raw.resolve(MARKER), CsvTuple::fields);
+        List<List<String>> counts = all(raw.resolve(MARKER), CsvRecord::fields);
         if (counts.size() != 2 || counts.get(0).size() != counts.get(1).size()) {
             throw new Refusal(MARKER + ": expected the types, and one line with their sizes");
         }
@@ -134,7 +134,7 @@ final class OgbReader {
         return raw.resolve("node-label/" + type + "/node-label.csv");
     }
 
-    private <T> List<T> each(Path file, int nodes, Function<CsvTuple, T> map) {
+    private <T> List<T> each(Path file, int nodes, Function<CsvRecord, T> map) {
         List<T> items = all(file, map);
         if (items.size() != nodes) {
             throw new Refusal("has " + items.size() + " lines, and its type has " + nodes + " nodes").at(found(file));
@@ -142,13 +142,13 @@ final class OgbReader {
         return items;
     }
 
-    private <T> List<T> all(Path file, Function<CsvTuple, T> map) {
+    private <T> List<T> all(Path file, Function<CsvRecord, T> map) {
         List<T> items = new ArrayList<>();
         CsvFile.forEach(found(file), ',', map, items::add, progress);
         return items;
     }
 
-    private static List<String> fields(CsvTuple record, int count) {
+    private static List<String> fields(CsvRecord record, int count) {
         if (record.size() != count) {
             throw new Refusal("has " + record.size() + " fields; expected " + count);
         }

@@ -30,7 +30,7 @@ public record ColumnReader(String name, int position, TableSpec.Column column, S
     private static final Pattern WHOLE_WITH_POINT = Pattern.compile("-?\\d+[.,]0+");
     private static final Pattern BASE64 =
             Pattern.compile("([A-Za-z0-9+/]{4}){0,16}([A-Za-z0-9+/]{4}|[A-Za-z0-9+/]{3}=|[A-Za-z0-9+/]{2}==)");
-    private static final Pattern EPOCH = Pattern.compile("-?\\d{1,19}(\\.\\d{1,30})?");
+    private static final Pattern UNIX_TIME = Pattern.compile("-?\\d{1,19}(\\.\\d{1,30})?");
     private static final double[] MILLIS_PER_UNIT = {86_400_000, 1000, 1, 1e-3, 1e-6};
 
     /** Below each, a number is taken to be in that unit. Every date from 1974 to 4700 comes out right. */
@@ -71,7 +71,7 @@ public record ColumnReader(String name, int position, TableSpec.Column column, S
         return parts.stream().mapToDouble(part -> number(part, within)).toArray();
     }
 
-    /** Epoch milliseconds; null where it is blank. */
+    /** Unix milliseconds; null where it is blank. */
     @Nullable
     Long time(@Nullable Object[] tuple, Conventions conventions) {
         if (tuple[position] instanceof Instant instant) {
@@ -84,7 +84,7 @@ public record ColumnReader(String name, int position, TableSpec.Column column, S
         Dates.Order order = column.order().isEmpty()
                 ? conventions.order()
                 : column.order().equals(TableSpec.Column.DAY_FIRST) ? Dates.Order.DAY_FIRST : Dates.Order.MONTH_FIRST;
-        if (text.indexOf('-', 1) > 0 || !EPOCH.matcher(text).matches()) {
+        if (text.indexOf('-', 1) > 0 || !UNIX_TIME.matcher(text).matches()) {
             return Dates.parse(text, order);
         }
         double count = Double.parseDouble(text);

@@ -2,7 +2,7 @@ package dev.dewpoint.input.tables;
 
 import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.base.text.CsvFile;
-import dev.dewpoint.base.text.CsvTuple;
+import dev.dewpoint.base.text.CsvRecord;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -30,14 +30,14 @@ final class CsvLayout {
     private final boolean quotesText;
     private final boolean escapes;
     private final TotalTuples totals;
-    private final List<CsvTuple> firstTuples;
+    private final List<CsvRecord> firstTuples;
 
-    private CsvLayout(String text, char separator, CsvTuple top, List<String> given) {
+    private CsvLayout(String text, char separator, CsvRecord top, List<String> given) {
         this.separator = separator;
-        List<CsvTuple> records = CsvFile.recordsOf(text, separator, Integer.MAX_VALUE);
+        List<CsvRecord> records = CsvFile.recordsOf(text, separator, Integer.MAX_VALUE);
         headerLine = given.isEmpty() || isHeader(top, given) ? top.line() : top.line() - 1;
         header = headerLine == top.line() ? top.fields() : given;
-        List<CsvTuple> tuples = records.stream().filter(this::isBelowHeader).toList();
+        List<CsvRecord> tuples = records.stream().filter(this::isBelowHeader).toList();
         quotesText = headerLine == top.line() && top.quoted().cardinality() == top.size();
         escapes = separator == '\t'
                 && !quotesText
@@ -53,15 +53,15 @@ final class CsvLayout {
      * With {@code given} names, the table starts at the first record that is no comment.
      */
     static CsvLayout of(String text, Collection<String> wanted, List<String> given) {
-        record Candidate(char separator, CsvTuple top, long merit) {}
+        record Candidate(char separator, CsvRecord top, long merit) {}
         Candidate best = null;
         // Spaces are too common in text to be taken for the separator without names to go by.
         for (char separator : (wanted.isEmpty() ? SEPARATORS : SEPARATORS + ' ').toCharArray()) {
             if (best != null && given.isEmpty() && !wanted.isEmpty() && best.merit() == wanted.size()) {
                 break;
             }
-            List<CsvTuple> first = CsvFile.recordsOf(text, separator, FIRST_RECORDS);
-            ToLongFunction<CsvTuple> merit = !given.isEmpty()
+            List<CsvRecord> first = CsvFile.recordsOf(text, separator, FIRST_RECORDS);
+            ToLongFunction<CsvRecord> merit = !given.isEmpty()
                     ? tuple -> tuple.get(0).matches("#( .*)?")
                             ? -1
                             : first.stream()
@@ -72,7 +72,7 @@ final class CsvLayout {
                             : tuple -> wanted.stream()
                                     .filter(name -> ColumnNames.has(name, tuple.fields()))
                                     .count();
-            for (CsvTuple tuple : first) {
+            for (CsvRecord tuple : first) {
                 long own = merit.applyAsLong(tuple);
                 best = best == null || own > best.merit() ? new Candidate(separator, tuple, own) : best;
             }
@@ -91,7 +91,7 @@ final class CsvLayout {
         return columns;
     }
 
-    List<CsvTuple> firstTuples() {
+    List<CsvRecord> firstTuples() {
         return firstTuples;
     }
 
@@ -105,8 +105,8 @@ final class CsvLayout {
         return escapes;
     }
 
-    /** Refuses a tuple that has too many fields, or too few. */
-    boolean isTuple(CsvTuple record) {
+    /** Refuses a record that has too many fields, or too few. */
+    boolean isTuple(CsvRecord record) {
         if (!isBelowHeader(record) || totals.isOne(record)) {
             return false;
         }
@@ -117,13 +117,13 @@ final class CsvLayout {
                         count > expected
                                 ? record.fields().subList(expected, count)
                                 : columns.subList(count, expected))) {
-            throw new Refusal("has " + count + " cells, and the header has " + expected);
+            throw new Refusal("has " + count + " fields, and the header has " + expected);
         }
         return true;
     }
 
-    /** Not a title, a blank tuple, or the header, which files that were joined repeat. */
-    private boolean isBelowHeader(CsvTuple record) {
+    /** Not a title, a blank line, or the header, which files that were joined repeat. */
+    private boolean isBelowHeader(CsvRecord record) {
         String first = record.get(0);
         return record.line() > headerLine
                 && !(first.isBlank() && isBlank(record.fields()))
@@ -134,8 +134,8 @@ final class CsvLayout {
                         && record.fields().subList(1, record.size()).equals(header.subList(1, record.size())));
     }
 
-    /** NumPy starts a header with #, and R's write.table has no heading for the names of its tuples. */
-    private List<String> aligned(List<CsvTuple> tuples) {
+    /** NumPy starts a header with #, and R's write.table has no heading for its row.names. */
+    private List<String> aligned(List<CsvRecord> tuples) {
         List<String> names = new ArrayList<>(header);
         if (separator == ' '
                 && names.size() > 1
@@ -152,7 +152,7 @@ final class CsvLayout {
         return names;
     }
 
-    private static boolean isHeader(CsvTuple record, List<String> given) {
+    private static boolean isHeader(CsvRecord record, List<String> given) {
         return record.size() == given.size()
                 && 2
                                 * given.stream()
@@ -171,8 +171,8 @@ final class CsvLayout {
     }
 
     /** A header has as many fields as the records around it, and few blanks above the columns that they use. */
-    private static long fullness(CsvTuple record, List<CsvTuple> all) {
-        List<CsvTuple> alike =
+    private static long fullness(CsvRecord record, List<CsvRecord> all) {
+        List<CsvRecord> alike =
                 all.stream().filter(other -> other.size() == record.size()).toList();
         long used = IntStream.range(0, record.size())
                 .filter(column ->

@@ -34,7 +34,7 @@ final class FeatureEncoder {
         width = node.width();
     }
 
-    /** As a {@link Packed} tuple. */
+    /** In the form of {@link Packed}. */
     float[] encode(@Nullable Object[] tuple, Conventions conventions) {
         columns.clear();
         for (int at = 0, start = 0;

@@ -3,7 +3,7 @@ package dev.dewpoint.input.tables;
 import static java.util.Objects.requireNonNull;
 
 import dev.dewpoint.base.io.Refusal;
-import dev.dewpoint.base.text.CsvTuple;
+import dev.dewpoint.base.text.CsvRecord;
 import dev.dewpoint.base.text.Lines;
 import dev.dewpoint.base.text.TextFile;
 import dev.dewpoint.config.TableSpec;
@@ -63,7 +63,7 @@ record Sample(
                     false,
                     layout.columns(),
                     layout.firstTuples().stream()
-                            .map(CsvTuple::fields)
+                            .map(CsvRecord::fields)
                             .<List<@Nullable Object>>map(Collections::unmodifiableList)
                             .toList());
         } catch (Refusal e) {

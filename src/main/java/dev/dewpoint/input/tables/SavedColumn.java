@@ -101,7 +101,7 @@ final class SavedColumn {
                 && !table.blanks().contains(text)
                 && !feeds(TableSpec.Feature.Kind.WORDS)) {
             throw new Refusal(Refusal.quote(text)
-                    + " is a spreadsheet's error in place of the value; repair the cell, or list it under blank");
+                    + " is a spreadsheet's error in place of the value; repair the field, or list it under blank");
         }
         if (holdsLists && R_RANGE.matcher(text).matches()) {
             throw new Refusal(Refusal.quote(text) + " is R's short form of a list; save the items with toString");

@@ -7,7 +7,7 @@ import dev.dewpoint.base.io.Progress;
 import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.base.io.Tree;
 import dev.dewpoint.base.text.CsvFile;
-import dev.dewpoint.base.text.CsvTuple;
+import dev.dewpoint.base.text.CsvRecord;
 import dev.dewpoint.base.text.Dates;
 import dev.dewpoint.base.text.Lines;
 import dev.dewpoint.base.text.TextFile;
@@ -116,7 +116,7 @@ final class TableFile {
                 sample.separator(),
                 records -> {
                     Run<C> run = new Run<>(collections.get(), new ArrayList<>());
-                    for (CsvTuple record : records) {
+                    for (CsvRecord record : records) {
                         try {
                             if (layout.isTuple(record)) {
                                 map.accept(run.tuples(), fields(record));
@@ -200,7 +200,7 @@ final class TableFile {
         return fields;
     }
 
-    private @Nullable Object[] fields(CsvTuple record) {
+    private @Nullable Object[] fields(CsvRecord record) {
         @Nullable Object[] fields = new Object[saved.length];
         for (int at = 0; at < fields.length; at++) {
             int position = positions[at];

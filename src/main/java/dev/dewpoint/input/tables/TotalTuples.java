@@ -1,7 +1,7 @@
 package dev.dewpoint.input.tables;
 
 import dev.dewpoint.base.io.Refusal;
-import dev.dewpoint.base.text.CsvTuple;
+import dev.dewpoint.base.text.CsvRecord;
 import dev.dewpoint.base.text.Numbers;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
@@ -10,7 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Tells a spreadsheet's tuple of totals, which has such a word and then only numbers, from a firm named Total. */
+/** Tells a spreadsheet's line of totals, which has such a word and then only numbers, from a firm named Total. */
 final class TotalTuples {
     private static final Pattern WORD =
             Pattern.compile("(?i)((.+ )?(sub-?)?tota(ls?|le|al)|sum(me)?|gesamt(summe|ergebnis)?) ?:?");
@@ -18,22 +18,22 @@ final class TotalTuples {
     /** Spares nearly every tuple the pattern. */
     private static final String LAST_LETTERS = "lsemtLSEMT:";
 
-    private final List<CsvTuple> others;
+    private final List<CsvRecord> others;
     private final Map<Integer, Column> columns = new ConcurrentHashMap<>();
 
     /** Of the other tuples. {@code sum} is NaN for fewer than two numbers, as one alone is matched by chance. */
     private record Column(boolean numeric, boolean full, double sum) {}
 
-    TotalTuples(List<CsvTuple> firstTuples) {
+    TotalTuples(List<CsvRecord> firstTuples) {
         others = firstTuples.stream().filter(tuple -> !mayBeOne(tuple)).toList();
     }
 
-    boolean mayBeOne(CsvTuple tuple) {
+    boolean mayBeOne(CsvRecord tuple) {
         return wordIn(tuple) >= 0;
     }
 
     /** Refuses one that could be either. */
-    boolean isOne(CsvTuple tuple) {
+    boolean isOne(CsvRecord tuple) {
         int word = wordIn(tuple);
         if (word < 0 || others.isEmpty()) {
             return false;
@@ -46,12 +46,12 @@ final class TotalTuples {
                 .anyMatch(column ->
                         field(tuple, column).isEmpty() && column(column).full())) {
             throw new Refusal(Refusal.quote(field(tuple, word))
-                    + " may start a row of totals; delete the row, or fill in its blank cells if it is data");
+                    + " may start a row of totals; delete the row, or fill in its blank fields if it is data");
         }
         return false;
     }
 
-    private boolean isSum(CsvTuple tuple, int column) {
+    private boolean isSum(CsvRecord tuple, int column) {
         double total = number(field(tuple, column));
         return Math.abs(column(column).sum() - total) < 1e-9 * Math.abs(total);
     }
@@ -74,7 +74,7 @@ final class TotalTuples {
     }
 
     /** The column of the word, or -1. */
-    private static int wordIn(CsvTuple tuple) {
+    private static int wordIn(CsvRecord tuple) {
         int column = 0;
         while (column < tuple.size() - 1 && tuple.get(column).isBlank()) {
             column++;
@@ -96,7 +96,7 @@ final class TotalTuples {
         return Numbers.isNumber(text) ? Numbers.parse(text, Numbers.decimalShownBy(text) == ',' ? ',' : '.') : 0;
     }
 
-    private static String field(CsvTuple tuple, int column) {
+    private static String field(CsvRecord tuple, int column) {
         return column < tuple.size() ? tuple.get(column).strip() : "";
     }
 }

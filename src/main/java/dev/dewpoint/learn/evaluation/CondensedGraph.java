@@ -34,7 +34,7 @@ public final class CondensedGraph {
     private final int[] trainingRows;
     private final float[][] targets;
 
-    /** What a model is shown in each epoch. */
+    /** What a model is shown in each pass. */
     public enum Training {
         /** A fresh graph with the variety that averaging removed: noisy features, and a real node's number of edges. */
         DRAW,
@@ -122,8 +122,8 @@ public final class CondensedGraph {
         return switch (training) {
             case DRAW -> this::draw;
             case MEANS -> {
-                List<MiniBatch> batches = asItIs.batches(trainingRows, targets);
-                yield random -> batches;
+                List<MiniBatch> miniBatches = asItIs.miniBatches(trainingRows, targets);
+                yield random -> miniBatches;
             }
             case METAPATHS -> {
                 List<Noisy> channels = asItIs.channels(new int[] {trainingRows[0]}).stream()
@@ -151,7 +151,7 @@ public final class CondensedGraph {
                         uncondensed.get(schema.publishedDirections().get(index).from()),
                         random))
                 .toList();
-        return graphOf(features.stream().map(type -> type.draw(random)), drawn).batches(trainingRows, targets);
+        return graphOf(features.stream().map(type -> type.draw(random)), drawn).miniBatches(trainingRows, targets);
     }
 
     /** The same edges, each weighted by how often it came up. Real nodes have {@code distinct} neighbours, so single nodes are drawn at even steps. */

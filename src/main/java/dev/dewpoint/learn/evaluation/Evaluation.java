@@ -50,8 +50,8 @@ public final class Evaluation {
         }
         means = MeanGraph.of(graph);
         loss = Loss.of(graph.schema());
-        validation = batches(graph, means, Split.VAL);
-        test = batches(graph, means, Split.TEST);
+        validation = miniBatches(graph, means, Split.VAL);
+        test = miniBatches(graph, means, Split.TEST);
     }
 
     /** Where a graph has no validation nodes, as the benchmark's have not, every fifth training node becomes one. */
@@ -61,7 +61,7 @@ public final class Evaluation {
                 : holdingOut(graph, graph.splits().clone());
     }
 
-    /** Trains on the training labels alone: every fifth of them picks the epoch. */
+    /** Trains on the training labels alone: every fifth of them picks the pass. */
     static SeHgnn trainAlone(WholeGraph graph, Trainer trainer, long seed) {
         @Nullable
         Split[] splits = Arrays.stream(graph.splits())
@@ -72,8 +72,8 @@ public final class Evaluation {
             throw new Refusal("an encoder needs at least " + HELD_OUT_EVERY + " training labels");
         }
         MeanGraph means = MeanGraph.of(graph);
-        List<MiniBatch> examples = batches(divided, means, Split.TRAIN);
-        return trainer.train(random -> examples, batches(divided, means, Split.VAL), Loss.of(graph.schema()), seed);
+        List<MiniBatch> examples = miniBatches(divided, means, Split.TRAIN);
+        return trainer.train(random -> examples, miniBatches(divided, means, Split.VAL), Loss.of(graph.schema()), seed);
     }
 
     private static WholeGraph holdingOut(WholeGraph graph, @Nullable Split[] splits) {
@@ -121,8 +121,8 @@ public final class Evaluation {
     }
 
     private Function<SplittableRandom, List<MiniBatch>> wholeExamples() {
-        List<MiniBatch> batches = batches(graph, means, Split.TRAIN);
-        return random -> batches;
+        List<MiniBatch> miniBatches = miniBatches(graph, means, Split.TRAIN);
+        return random -> miniBatches;
     }
 
     private Trial trial(
@@ -138,10 +138,10 @@ public final class Evaluation {
         }
     }
 
-    static List<MiniBatch> batches(WholeGraph graph, MeanGraph means, Split split) {
+    static List<MiniBatch> miniBatches(WholeGraph graph, MeanGraph means, Split split) {
         int[] nodes = nodes(graph, split);
         int classes = graph.schema().classes().size();
-        return means.batches(
+        return means.miniBatches(
                 nodes,
                 Arrays.stream(nodes)
                         .mapToObj(node -> Packed.unpack(Packed.ones(graph.classes()[node], classes), classes))

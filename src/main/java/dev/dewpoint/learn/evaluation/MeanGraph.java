@@ -63,7 +63,7 @@ public record MeanGraph(Schema schema, List<FeatureRows> features, List<Means> m
         return Metapaths.into(this, nodes);
     }
 
-    List<MiniBatch> batches(int[] nodes, float[][] targets) {
+    List<MiniBatch> miniBatches(int[] nodes, float[][] targets) {
         return MiniBatch.of(
                 channels(nodes).stream().map(Metapaths.Channel::rows).toList(), targets);
     }

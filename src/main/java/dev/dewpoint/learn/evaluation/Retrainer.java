@@ -43,7 +43,7 @@ public final class Retrainer implements AutoCloseable {
         if (Evaluation.nodes(graph, Split.TRAIN).length == 0 || Evaluation.nodes(graph, Split.VAL).length == 0) {
             return null;
         }
-        List<MiniBatch> validation = Evaluation.batches(graph, MeanGraph.of(graph), Split.VAL);
+        List<MiniBatch> validation = Evaluation.miniBatches(graph, MeanGraph.of(graph), Split.VAL);
         Loss loss = Loss.of(graph.schema());
         long start = System.nanoTime();
         CondensedGraph small = new CondensedGraph(TensorReader.of(SnapshotFile.toBytes(snapshot)), graph.schema());

@@ -31,8 +31,8 @@ public final class TrainedEncoder implements Encoder {
     private static final String METADATA_KEY = "dewpoint_encoder";
     private static final int FORMAT = 1;
 
-    /** A model keeps native buffers for each size of batch that it has seen, so all have one size. */
-    private static final int BATCH_ROWS = 128;
+    /** A model keeps native buffers for each size of mini-batch that it has seen, so all have one size. */
+    private static final int MINI_BATCH_ROWS = 128;
 
     private final SeHgnn model;
     private final SeHgnn.Shape shape;
@@ -130,16 +130,16 @@ public final class TrainedEncoder implements Encoder {
     @Override
     public synchronized float[][] encode(List<float[][]> channels) {
         float[][] encoded = new float[channels.get(0).length][];
-        for (int first = 0; first < encoded.length; first += BATCH_ROWS) {
-            int count = Math.min(BATCH_ROWS, encoded.length - first);
+        for (int first = 0; first < encoded.length; first += MINI_BATCH_ROWS) {
+            int count = Math.min(MINI_BATCH_ROWS, encoded.length - first);
             List<float[]> padded = new ArrayList<>();
             for (int position : positions) {
                 float[][] rows = channels.get(position);
-                FloatBuffer flat = FloatBuffer.allocate(BATCH_ROWS * rows[0].length);
+                FloatBuffer flat = FloatBuffer.allocate(MINI_BATCH_ROWS * rows[0].length);
                 Arrays.stream(rows, first, first + count).forEach(flat::put);
                 padded.add(flat.array());
             }
-            float[] fused = model.encode(new MiniBatch(BATCH_ROWS, padded, new float[0]), false);
+            float[] fused = model.encode(new MiniBatch(MINI_BATCH_ROWS, padded, new float[0]), false);
             for (int row = 0; row < count; row++) {
                 encoded[first + row] = Arrays.copyOfRange(fused, row * shape.width(), (row + 1) * shape.width());
             }

@@ -2,7 +2,7 @@ package dev.dewpoint.learn.model;
 
 import java.util.List;
 
-/** A step of a network, on a row-major batch. Neither method changes its argument. */
+/** A step of a network, on a row-major mini-batch. Neither method changes its argument. */
 interface Layer {
     float[] forward(float[] input);
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** {@code input x weights + bias}. */
 final class Linear implements Layer {
     /** A model that scores a growing graph would otherwise keep buffers for every size that it has had. */
-    private static final int MAX_BATCH_SIZES = 4;
+    private static final int MAX_MINI_BATCH_SIZES = 4;
 
     private final Blas blas;
     private final int inputs;
@@ -27,7 +27,7 @@ final class Linear implements Layer {
         final Blas.Matrix input;
         final Blas.Matrix output;
 
-        /** What {@code input} holds, so that a batch which never changes is copied once. */
+        /** What {@code input} holds, so that a mini-batch which never changes is copied once. */
         float @Nullable [] source;
 
         Buffers(int rows) {
@@ -54,7 +54,7 @@ final class Linear implements Layer {
     @Override
     public float[] forward(float[] input) {
         int rows = input.length / inputs;
-        if (buffersByRows.size() == MAX_BATCH_SIZES && !buffersByRows.containsKey(rows)) {
+        if (buffersByRows.size() == MAX_MINI_BATCH_SIZES && !buffersByRows.containsKey(rows)) {
             buffersByRows.values().forEach(old -> List.of(old.input, old.output).forEach(blas::free));
             buffersByRows.clear();
         }

@@ -18,15 +18,17 @@ public record MiniBatch(int rows, List<float[]> channels, float[] targets) {
         return channels.stream().map(channel -> channel.length / rows).toList();
     }
 
-    /** Cuts rows into batches; {@code channels} has, per metapath, a dense row for each of {@code targets}. */
+    /** Cuts rows into mini-batches; {@code channels} has, per metapath, a dense row for each of {@code targets}. */
     public static List<MiniBatch> of(List<float[][]> channels, float[][] targets) {
         int count = (targets.length + MAX_ROWS - 1) / MAX_ROWS;
         // Dealt out in turn, as rows may come sorted by class.
         return IntStream.range(0, count)
-                .mapToObj(batch -> new MiniBatch(
-                        (targets.length - batch + count - 1) / count,
-                        channels.stream().map(rows -> deal(rows, batch, count)).toList(),
-                        deal(targets, batch, count)))
+                .mapToObj(miniBatch -> new MiniBatch(
+                        (targets.length - miniBatch + count - 1) / count,
+                        channels.stream()
+                                .map(rows -> deal(rows, miniBatch, count))
+                                .toList(),
+                        deal(targets, miniBatch, count)))
                 .toList();
     }
 

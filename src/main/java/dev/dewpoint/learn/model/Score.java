@@ -7,15 +7,15 @@ import java.util.stream.IntStream;
 /** F1 in percent: over all decisions, and as the mean over the classes that occur; and the summed loss. */
 public record Score(double micro, double macro, double loss) {
 
-    public static Score of(SeHgnn model, List<MiniBatch> batches, Loss loss) {
+    public static Score of(SeHgnn model, List<MiniBatch> miniBatches, Loss loss) {
         int classes = loss.classes();
         double[] hits = new double[classes];
         double[] mentions = new double[classes];
         double sum = 0;
-        for (MiniBatch batch : batches) {
-            float[] logits = model.logits(batch, false);
-            add(logits, batch.targets(), loss, hits, mentions);
-            sum += batch.rows() * loss.toGradient(logits, batch.targets());
+        for (MiniBatch miniBatch : miniBatches) {
+            float[] logits = model.logits(miniBatch, false);
+            add(logits, miniBatch.targets(), loss, hits, mentions);
+            sum += miniBatch.rows() * loss.toGradient(logits, miniBatch.targets());
         }
         return of(hits, mentions, sum);
     }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * SeHGNN (Yang et al., AAAI 2023): a projection for each metapath's means, attention across them, and a classifier. The
- * original normalises the logits over the batch; this does not, so that no prediction depends on its batch.
+ * original normalises the logits over the mini-batch; this does not, so that no prediction depends on its mini-batch.
  */
 public final class SeHgnn implements AutoCloseable {
     /** Large, so that the widest layers change slowly and do not learn a few training nodes by heart. */
@@ -64,20 +64,20 @@ public final class SeHgnn implements AutoCloseable {
     }
 
     /** What the classifier sees of each row. */
-    public float[] encode(MiniBatch batch, boolean training) {
+    public float[] encode(MiniBatch miniBatch, boolean training) {
         workspace.training = training;
         float[] fused = fusion.forward(PerChannel.join(
                 projections.size(),
                 width,
-                channel -> projections.get(channel).forward(batch.channels().get(channel))));
+                channel -> projections.get(channel).forward(miniBatch.channels().get(channel))));
         if (residual != null) {
-            Vectors.add(residual.forward(batch.channels().get(0)), fused);
+            Vectors.add(residual.forward(miniBatch.channels().get(0)), fused);
         }
         return fused;
     }
 
-    float[] logits(MiniBatch batch, boolean training) {
-        return classifier.forward(encode(batch, training));
+    float[] logits(MiniBatch miniBatch, boolean training) {
+        return classifier.forward(encode(miniBatch, training));
     }
 
     /** Sets every parameter's gradient from that of the last logits. */

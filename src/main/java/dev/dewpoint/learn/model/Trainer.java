@@ -5,23 +5,23 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 
-/** Trains SeHGNN with Adam, and keeps the epoch with the best micro-F1 on the whole graph's validation nodes. */
-public record Trainer(SeHgnn.Shape shape, int epochs, int patience) {
+/** Trains SeHGNN with Adam, and keeps the pass with the best micro-F1 on the whole graph's validation nodes. */
+public record Trainer(SeHgnn.Shape shape, int passes, int patience) {
     private static final float RATE = 0.001f;
 
-    /** Without validation nodes, so that they can give a fair score afterwards: keeps the last epoch. */
+    /** Without validation nodes, so that they can give a fair score afterwards: keeps the last pass. */
     public SeHgnn trainBlind(
             Function<SplittableRandom, List<MiniBatch>> examples, List<Integer> widths, Loss loss, long seed) {
         SeHgnn model = new SeHgnn(widths, loss.classes(), shape, seed);
         SplittableRandom random = new SplittableRandom(Seeds.mix(seed, "draws"));
-        for (int epoch = 0; epoch < epochs && !Thread.currentThread().isInterrupted(); epoch++) {
+        for (int pass = 0; pass < passes && !Thread.currentThread().isInterrupted(); pass++) {
             learn(model, examples.apply(random), loss);
         }
         return model;
     }
 
     /**
-     * {@code examples} is asked once for each epoch. A falling loss renews the patience too, because with many classes
+     * {@code examples} is asked once for each pass. A falling loss renews the patience too, because with many classes
      * micro-F1 long stays at the share of the largest.
      */
     public SeHgnn train(
@@ -31,16 +31,16 @@ public record Trainer(SeHgnn.Shape shape, int epochs, int patience) {
         model.parameters().forEach(Parameter::keep);
         Score top = new Score(-1, -1, 0);
         double leastLoss = Double.POSITIVE_INFINITY;
-        for (int epoch = 0, improved = 0; epoch < epochs && epoch - improved <= patience; epoch++) {
+        for (int pass = 0, improved = 0; pass < passes && pass - improved <= patience; pass++) {
             learn(model, examples.apply(random), loss);
             Score score = Score.of(model, validation, loss);
             if (score.loss() < leastLoss) {
                 leastLoss = score.loss();
-                improved = epoch;
+                improved = pass;
             }
             if (score.micro() > top.micro() || (score.micro() == top.micro() && score.loss() < top.loss())) {
                 top = score;
-                improved = epoch;
+                improved = pass;
                 model.parameters().forEach(Parameter::keep);
             }
         }
@@ -48,10 +48,10 @@ public record Trainer(SeHgnn.Shape shape, int epochs, int patience) {
         return model;
     }
 
-    private static void learn(SeHgnn model, List<MiniBatch> batches, Loss loss) {
-        for (MiniBatch batch : batches) {
-            float[] logits = model.logits(batch, true);
-            loss.toGradient(logits, batch.targets());
+    private static void learn(SeHgnn model, List<MiniBatch> miniBatches, Loss loss) {
+        for (MiniBatch miniBatch : miniBatches) {
+            float[] logits = model.logits(miniBatch, true);
+            loss.toGradient(logits, miniBatch.targets());
             model.backward(logits);
             model.parameters().forEach(parameter -> parameter.step(RATE));
         }

@@ -189,7 +189,7 @@ class SavedTablesTest {
             assertThat(read("header: [id, g], " + EDGES, text)).containsExactly("1>a", "2>b");
         }
         refuses(EDGES, "1\ta\n", "list its columns under tables.t.header");
-        refuses("header: [id, g], " + EDGES, "1,a,x\n2,b\n", "line 1: has 3 cells");
+        refuses("header: [id, g], " + EDGES, "1,a,x\n2,b\n", "line 1: has 3 fields");
     }
 
     @Test
