@@ -1,8 +1,10 @@
 package dev.dewpoint.kafka;
 
 import dev.dewpoint.base.io.Refusal;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
+import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.utils.Utils;
@@ -16,6 +18,11 @@ public final class EventSender implements AutoCloseable {
     private final KafkaProducer<byte[], byte[]> producer;
     private final String topic;
     private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
+    private final Callback noteFailure = (metadata, e) -> {
+        if (e != null) {
+            failure.compareAndSet(null, e);
+        }
+    };
     private long sent;
 
     /**
@@ -50,13 +57,25 @@ public final class EventSender implements AutoCloseable {
                 ? null
                 : Utils.toPositive(Utils.murmur2(event.leader()))
                         % producer.partitionsFor(topic).size();
-        var unused =
-                producer.send(new ProducerRecord<>(topic, partition, event.key(), event.value()), (metadata, e) -> {
-                    if (e != null) {
-                        failure.compareAndSet(null, e);
-                    }
-                });
+        var unused = producer.send(new ProducerRecord<>(topic, partition, event.key(), event.value()), noteFailure);
         sent += event.events();
+    }
+
+    /** Sends at most {@code perSecond} events a second, and then does as {@link #flush}. */
+    public long sendAll(RecordSource source, double perSecond) throws IOException {
+        Throttle throttle = new Throttle(perSecond);
+        try {
+            source.emit(event -> {
+                for (int left = event.events(); left > 0; left--) {
+                    throttle.await();
+                }
+                send(event);
+            });
+        } catch (Refusal e) {
+            throw new Refusal(
+                    e.getMessage() + "; the first " + flush() + " events were sent, and sending them again is safe");
+        }
+        return flush();
     }
 
     /** Returns, with their number, once the broker has acknowledged every event so far. */

@@ -5,6 +5,9 @@ import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.base.math.Parallel;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,6 +27,8 @@ public final class Lines {
 
     private static final int BLOCK_BYTES = 1 << 20;
     private static final int BLOCKS_AT_ONCE = 8;
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long ONES = 0x0101010101010101L;
 
     private final String name;
     private final InputStream in;
@@ -34,11 +39,14 @@ public final class Lines {
 
     /** Parses the lines of one block, and keeps what comes of them. */
     public interface Parser {
+        /** Comes first, with the whole block and the position of its first byte in the text. */
+        default void start(long position, byte[] bytes, int length) {}
+
         /** A line that is not blank, without its ending. Throws a {@link Refusal} where it is bad. */
         void line(byte[] bytes, int from, int to);
     }
 
-    private record Block(byte[] bytes, int length) {}
+    private record Block(long position, byte[] bytes, int length) {}
 
     private record Fault(int line, Refusal refusal) {}
 
@@ -111,13 +119,14 @@ public final class Lines {
         end = ended ? length : end;
         rest = Arrays.copyOfRange(bytes, end, length);
         bytesRead += end;
-        return new Block(bytes, end);
+        return new Block(bytesRead - end, bytes, end);
     }
 
     private static <P extends Parser> Parsed<P> parse(Block block, P parser) {
         byte[] bytes = block.bytes();
         List<Fault> faults = new ArrayList<>();
         int lines = 0;
+        parser.start(block.position(), bytes, block.length());
         for (int next = 0; next < block.length(); next++) {
             int from = next;
             next = indexOf(bytes, (byte) '\n', from, block.length());
@@ -143,7 +152,16 @@ public final class Lines {
 
     /** The position of {@code wanted}, or {@code to}. */
     public static int indexOf(byte[] bytes, byte wanted, int from, int to) {
-        for (int at = from; at < to; at++) {
+        int at = from;
+        // Eight bytes at a time: only a zero byte sets its top bit by the subtraction while it had none before.
+        for (long pattern = ONES * (wanted & 0xFF); at <= to - Long.BYTES; at += Long.BYTES) {
+            long differences = (long) WORDS.get(bytes, at) ^ pattern;
+            long matches = (differences - ONES) & ~differences & (ONES << 7);
+            if (matches != 0) {
+                return at + Long.numberOfTrailingZeros(matches) / Byte.SIZE;
+            }
+        }
+        for (; at < to; at++) {
             if (bytes[at] == wanted) {
                 return at;
             }

@@ -74,6 +74,7 @@ public final class EventParser {
     private final String[] texts = new String[FIELDS.size()];
     private final List<@Nullable String> labels = new ArrayList<>();
     private final FeatureParser features = new FeatureParser();
+    private final ReusedParser reused = new ReusedParser();
     private @Nullable TupleEventParser tuples;
 
     public EventParser(Schema schema) {
@@ -124,6 +125,25 @@ public final class EventParser {
             throw new Refusal(
                     "the event takes " + length + " bytes, and the limit is " + (MAX_EVENT_BYTES >> 20) + " MiB");
         }
+        if (!readQuickly(json, from, length)) {
+            readAfresh(json, from, length);
+        }
+    }
+
+    private boolean readQuickly(byte[] json, int from, int length) {
+        try {
+            JsonParser parser = reused.start(json, from, length);
+            parser.nextToken();
+            readObject(parser);
+            return reused.finish(parser);
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    /** A parser of its own copes with a byte-order mark, and words a fault without regard to earlier records. */
+    private void readAfresh(byte[] json, int from, int length) {
+        Arrays.fill(tokens, null);
         try (JsonParser parser = JSON.createParser(json, from, length)) {
             parser.nextToken();
             readObject(parser);

@@ -3,11 +3,13 @@ package dev.dewpoint.input.events;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.io.SerializedString;
 import dev.dewpoint.base.graph.Event;
 import dev.dewpoint.base.graph.Packed;
 import dev.dewpoint.base.graph.Schema;
-import java.io.ByteArrayOutputStream;
+import it.unimi.dsi.fastutil.io.FastByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -18,14 +20,22 @@ public final class EventWriter {
             .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
             .build();
 
+    // Encoded once, as every key has some of them.
+    private static final SerializedString KIND = new SerializedString("kind");
+    private static final SerializedString TYPE = new SerializedString("type");
+    private static final SerializedString ID = new SerializedString("id");
+    private static final SerializedString RELATION = new SerializedString("relation");
+    private static final SerializedString SRC = new SerializedString("src");
+    private static final SerializedString DST = new SerializedString("dst");
+
     private final Schema schema;
-    private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    private final FastByteArrayOutputStream bytes = new FastByteArrayOutputStream();
     private final JsonGenerator out;
 
     public EventWriter(Schema schema) {
         this.schema = schema;
         try {
-            out = JSON.createGenerator(bytes).setRootValueSeparator(null);
+            out = JSON.createGenerator((OutputStream) bytes).setRootValueSeparator(null);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -47,7 +57,7 @@ public final class EventWriter {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        byte[] json = bytes.toByteArray();
+        byte[] json = Arrays.copyOf(bytes.array, bytes.length);
         bytes.reset();
         return json;
     }
@@ -66,29 +76,33 @@ public final class EventWriter {
 
     private void writeIdentity(Event event) throws IOException {
         if (event instanceof Event.Node node) {
-            out.writeStringField("kind", "node");
-            out.writeStringField("type", schema.type(node.type()).name());
-            out.writeStringField("id", node.id());
+            writeField(KIND, "node");
+            writeField(TYPE, schema.type(node.type()).name());
+            writeField(ID, node.id());
         } else if (event instanceof Event.Edge edge) {
-            out.writeStringField("kind", "edge");
-            out.writeStringField(
-                    "relation", schema.relations().get(edge.relation()).name());
-            out.writeStringField("src", edge.src());
-            out.writeStringField("dst", edge.dst());
+            writeField(KIND, "edge");
+            writeField(RELATION, schema.relations().get(edge.relation()).name());
+            writeField(SRC, edge.src());
+            writeField(DST, edge.dst());
             if (!edge.id().isEmpty()) {
-                out.writeStringField("id", edge.id());
+                writeField(ID, edge.id());
             }
         } else if (event instanceof Event.Label label) {
-            out.writeStringField("kind", "label");
-            out.writeStringField("id", label.id());
+            writeField(KIND, "label");
+            writeField(ID, label.id());
         } else if (event instanceof Event.TableTuple tuple) {
-            out.writeStringField("kind", TupleEventParser.KIND);
+            writeField(KIND, TupleEventParser.KIND);
             out.writeStringField("table", tuple.table());
-            out.writeStringField("id", tuple.key());
+            writeField(ID, tuple.key());
         } else if (event instanceof Event.TuplePart part) {
             writeIdentity(part.tuple());
             out.writeNumberField("part", part.number());
         }
+    }
+
+    private void writeField(SerializedString name, String value) throws IOException {
+        out.writeFieldName(name);
+        out.writeString(value);
     }
 
     private void writeContent(Event event) throws IOException {

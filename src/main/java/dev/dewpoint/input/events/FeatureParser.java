@@ -2,6 +2,7 @@ package dev.dewpoint.input.events;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.NumberInput;
 import dev.dewpoint.base.graph.Packed;
 import dev.dewpoint.base.graph.Schema;
 import dev.dewpoint.base.io.Refusal;
@@ -82,7 +83,7 @@ final class FeatureParser {
     private void readValues(JsonParser parser) throws IOException {
         if (startsList(parser)) {
             for (JsonToken token = parser.nextToken(); token != JsonToken.END_ARRAY; token = parser.nextToken()) {
-                float value = token.isNumeric() ? parser.getFloatValue() : Float.NaN;
+                float value = floatAt(parser, token);
                 if (!Float.isFinite(value)) {
                     failAt(parser, valueCount, "a finite 32-bit number");
                 }
@@ -90,6 +91,16 @@ final class FeatureParser {
                 values[valueCount++] = value;
             }
         }
+    }
+
+    /** NaN for what is no number. */
+    private static float floatAt(JsonParser parser, JsonToken token) throws IOException {
+        if (token == JsonToken.VALUE_NUMBER_FLOAT && !parser.isNaN()) {
+            // As getFloatValue, which would make a string of each.
+            return NumberInput.parseFloat(
+                    parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength(), true);
+        }
+        return token.isNumeric() ? parser.getFloatValue() : Float.NaN;
     }
 
     private void readIndices(JsonParser parser) throws IOException {

@@ -47,6 +47,44 @@ class EventParserTest {
     }
 
     @Test
+    void aRecordIsReadAlikeWhateverCameBefore() {
+        String node = "{'kind':'node','type':'paper','id':7,'features':[0.1,-2.5e3,1]}";
+        String[] records = {
+            node,
+            node + " \r\n",
+            node + "x",
+            node + " ".repeat(20_000) + node,
+            node.replace("0.1", "NaN"),
+            node.replace("0.1", "-INF"),
+            node.replace("'id'", " ".repeat(20_000) + "'id'"),
+            node.substring(0, 52),
+            "\uFEFF" + node,
+            "]}",
+            "12",
+            ""
+        };
+        EventParser reused = new EventParser(SCHEMA);
+        for (String before : records) {
+            for (String record : records) {
+                outcome(reused, before);
+                assertThat(outcome(reused, record)).isEqualTo(outcome(new EventParser(SCHEMA), record));
+            }
+        }
+        assertThat(outcome(reused, records[8])).endsWith("[0.1,-2500.0,1.0]}");
+        assertThat(outcome(reused, records[3])).contains("more after the event");
+        assertThat(outcome(reused, records[5])).contains("not a finite");
+    }
+
+    private static String outcome(EventParser parser, String json) {
+        byte[] padded = ("}" + json.replace('\'', '"') + "{").getBytes(UTF_8);
+        try {
+            return new String(new EventWriter(SCHEMA).value(parser.parse(padded, 1, padded.length - 2)), UTF_8);
+        } catch (Refusal e) {
+            return String.valueOf(e.getMessage());
+        }
+    }
+
+    @Test
     void integersAndBooleansNameClasses() {
         assertThat(((Event.Label) parse("{'kind':'label','id':1,'label':7}")).classes())
                 .containsExactly(0);

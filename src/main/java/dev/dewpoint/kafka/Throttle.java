@@ -1,4 +1,4 @@
-package dev.dewpoint.cli;
+package dev.dewpoint.kafka;
 
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;

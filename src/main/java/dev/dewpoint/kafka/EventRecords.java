@@ -1,9 +1,8 @@
-package dev.dewpoint.cli;
+package dev.dewpoint.kafka;
 
 import dev.dewpoint.base.graph.Event;
 import dev.dewpoint.base.graph.Schema;
 import dev.dewpoint.input.events.EventWriter;
-import dev.dewpoint.kafka.EventSender;
 import java.util.List;
 import java.util.function.Consumer;
 
