@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
@@ -14,7 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Spreads work over the cores. Ranges never depend on the number of threads, and so neither do results. */
 public final class Parallel {
@@ -33,16 +34,57 @@ public final class Parallel {
                 common
                         ? ForkJoinPool.getCommonPoolParallelism() + 1
                         : requireNonNull(pool).getParallelism());
-        AtomicInteger next = new AtomicInteger();
-        IntConsumer worker = thread -> {
-            for (int index = next.getAndIncrement(); index < count; index = next.getAndIncrement()) {
+        if (threads <= 1) {
+            for (int index = 0; index < count; index++) {
                 task.accept(index);
             }
-        };
-        if (threads <= 1) {
-            worker.accept(0);
-        } else {
-            IntStream.range(0, threads).parallel().forEach(worker);
+            return;
+        }
+        Job job = new Job(count, task);
+        for (int helper = 1; helper < threads; helper++) {
+            (pool == null ? ForkJoinPool.commonPool() : pool).execute(job);
+        }
+        job.run();
+        job.await();
+    }
+
+    /** Its caller waits only for tasks that have begun, and never for a helper that is busy with another shard's. */
+    private static final class Job implements Runnable {
+        private final int count;
+        private final AtomicInteger next = new AtomicInteger();
+        private final AtomicInteger finished = new AtomicInteger();
+        private final CompletableFuture<@Nullable Throwable> end = new CompletableFuture<>();
+        private final IntConsumer task;
+        private volatile @Nullable Throwable failure;
+
+        Job(int count, IntConsumer task) {
+            this.count = count;
+            this.task = task;
+        }
+
+        @Override
+        public void run() {
+            for (int index = next.getAndIncrement(); index < count; index = next.getAndIncrement()) {
+                try {
+                    if (failure == null) {
+                        task.accept(index);
+                    }
+                } catch (RuntimeException | Error e) {
+                    failure = e;
+                }
+                if (finished.incrementAndGet() == count) {
+                    end.complete(failure);
+                }
+            }
+        }
+
+        void await() {
+            Throwable thrown = end.join();
+            if (thrown instanceof Error error) {
+                throw error;
+            } else if (thrown instanceof RuntimeException exception) {
+                throw exception;
+            }
         }
     }
 

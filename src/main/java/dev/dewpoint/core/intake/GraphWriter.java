@@ -8,6 +8,7 @@ import dev.dewpoint.base.math.Bits;
 import dev.dewpoint.core.state.Edges;
 import dev.dewpoint.core.state.GraphChange;
 import dev.dewpoint.core.state.GraphStore;
+import dev.dewpoint.core.state.Lookahead;
 import dev.dewpoint.core.state.Mirrors;
 import dev.dewpoint.core.state.NodeStore;
 import dev.dewpoint.core.state.Space;
@@ -30,6 +31,7 @@ final class GraphWriter {
     private final List<Window> edgeWindows;
     private final Window heldOutWindow;
     private final EdgeSweeper sweeper;
+    private final Lookahead lookahead = new Lookahead();
     private final Mirrors mirrors;
     private final ImplicitNodes implicitNodes;
 
@@ -66,6 +68,18 @@ final class GraphWriter {
         } else {
             applyLabel((Event.Label) plain, event);
         }
+    }
+
+    /** Makes it quicker to apply the edges among these steps next. */
+    void expect(List<Step> steps) {
+        for (Step step : steps) {
+            if (step instanceof Step.Change change && change.event().untimed() instanceof Event.Edge edge) {
+                Schema.Relation relation = schema.relations().get(edge.relation());
+                lookahead.add(graph.nodes(relation.from()), edge.src());
+                lookahead.add(graph.nodes(relation.to()), edge.dst());
+            }
+        }
+        lookahead.fetch();
     }
 
     /** Both shards of an edge expire it by themselves, as they have the same clocks. */

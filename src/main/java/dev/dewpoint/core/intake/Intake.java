@@ -35,6 +35,8 @@ public final class Intake implements AutoCloseable {
     /** Shards pass on what their ledgers gave after this many records, which bounds what waits in between. */
     private static final int RECORDS_PER_EXCHANGE = 1 << 17;
 
+    private static final int STEPS_AT_ONCE = 64;
+
     private final Peers peers;
     private final List<String> tableNames;
     private final Space ledgerSpace;
@@ -212,25 +214,35 @@ public final class Intake implements AutoCloseable {
     }
 
     private void submit(int stage, Step step) {
-        if (staged) {
-            waiting.get(stage).add(step);
-        } else {
+        if (!staged && stage < Ledgers.STAGES) {
             take(stage, step);
+            return;
+        }
+        waiting.get(stage).add(step);
+        if (!staged && waiting.get(stage).size() == STEPS_AT_ONCE) {
+            takeWaiting(stage);
         }
     }
 
+    private void takeWaiting(int stage) {
+        List<Step> steps = waiting.get(stage);
+        for (int first = 0; first < steps.size(); first += STEPS_AT_ONCE) {
+            List<Step> some = steps.subList(first, Math.min(steps.size(), first + STEPS_AT_ONCE));
+            writer.expect(some);
+            some.forEach(step -> take(stage, step));
+        }
+        steps.clear();
+    }
+
     private void exchange() {
-        for (int stage = 0; staged && stage <= Ledgers.STAGES; stage++) {
+        for (int stage = 0; stage <= Ledgers.STAGES; stage++) {
             List<Step> steps = waiting.get(stage);
-            if (stage > 0) {
+            if (staged && stage > 0) {
                 outgoing.set(stage, new Mail(peers))
                         .deliver(Phase.TUPLES, (sender, in) -> steps.add(Step.Change.read(in)));
                 steps.sort(Comparator.comparingLong(Step::order));
             }
-            for (Step step : steps) {
-                take(stage, step);
-            }
-            steps.clear();
+            takeWaiting(stage);
         }
     }
 

@@ -35,6 +35,16 @@ public final class Ids {
         return slotIn(probe(keyOf(id), id));
     }
 
+    /** Where the search for {@code id} begins. */
+    int homeOf(String id) {
+        return home(keyOf(id));
+    }
+
+    /** Pulls that bucket into the cache. The caller must keep the result, or the compiler drops the load. */
+    int touch(int home) {
+        return buckets.get((long) BUCKET * home);
+    }
+
     public @Nullable String at(int slot) {
         long key = longAt(keys, 2L * slot);
         if (key >= 0) {

@@ -150,6 +150,10 @@ public final class NodeStore extends Durable implements Nodes {
         return absent;
     }
 
+    Ids ids() {
+        return ids;
+    }
+
     long[] labelCounts() {
         return labelCounts;
     }
