@@ -37,7 +37,6 @@ public final class NaiveWindows {
         long ttl;
         long events;
         Long watermark;
-        String topic;
     }
 
     /** A table may feed one relation. */
@@ -86,12 +85,11 @@ public final class NaiveWindows {
                 record.event() instanceof Event.TableTuple row
                         ? "tables/" + row.table()
                         : sourceOf(schema, record.event()));
-        if (!events.isEmpty()
+        if (own != null
+                && !events.isEmpty()
                 && events.get(0) instanceof Event.Timed timed
                 && timed.millis() <= record.stamp() + TimeUnit.DAYS.toMillis(1)) {
-            sources.values()
-                    .forEach(source ->
-                            tick(source, source.equals(own), record.topic(), Math.min(timed.millis(), record.stamp())));
+            tick(own, Math.min(timed.millis(), record.stamp()));
             expire();
         }
         if (record.event() instanceof Event.TableTuple row) {
@@ -101,18 +99,9 @@ public final class NaiveWindows {
         events.forEach(event -> apply(event, own));
     }
 
-    private static void tick(Source source, boolean own, String topic, long time) {
-        if (own) {
-            source.topic = topic;
-            source.events++;
-            source.ahead.add(time);
-        } else {
-            Long from = source.watermark != null || source.ahead.isEmpty() ? source.watermark : source.ahead.get(0);
-            if (from == null || !topic.equals(source.topic) || Math.abs(time - from) > source.ttl / 4) {
-                return;
-            }
-            source.watermark = source.watermark == null ? time : Math.max(time, source.watermark);
-        }
+    private static void tick(Source source, long time) {
+        source.events++;
+        source.ahead.add(time);
         Collections.sort(source.ahead);
         while (!source.ahead.isEmpty()) {
             long next = source.ahead.get(0);
@@ -154,13 +143,12 @@ public final class NaiveWindows {
                 ? Event.Label.deleting(node.id())
                 : null;
         if (event.delete() || (due != null && hasPassed(due))) {
-            if (live.remove(key) != null) {
-                dues.remove(key);
-                if (key instanceof Event.Node node) {
-                    await(node, node, key);
-                    if (live.get(label) instanceof Event.Label held && held.split() != Split.TRAIN) {
-                        await(label, node, key);
-                    }
+            live.remove(key);
+            dues.remove(key);
+            if (key instanceof Event.Node node) {
+                await(node, node, key);
+                if (live.get(label) instanceof Event.Label held && held.split() != Split.TRAIN) {
+                    await(label, node, key);
                 }
             }
             return;

@@ -35,8 +35,8 @@ final class Clock extends Note {
     private long events;
     private long millis = NONE;
 
-    /** That of its last event. */
-    private String topic = "";
+    /** Whether the watermark is still that of format 1, which could run ahead of the real clock. */
+    private boolean inherited;
 
     /** The watermark as the graph has it, which trails while steps wait for an exchange. */
     long appliedMillis = NONE;
@@ -60,9 +60,10 @@ final class Clock extends Note {
         return millis;
     }
 
-    /** Takes the time of one of its own events. */
-    void tick(String fromTopic, long time) {
-        topic = fromTopic;
+    /** Takes the time of an event whose record has this Kafka timestamp. */
+    void tick(long time, long stamp) {
+        millis = inherited && millis > stamp ? NONE : millis;
+        inherited = false;
         events++;
         if (time > millis) {
             ahead.enqueue(time);
@@ -70,19 +71,13 @@ final class Clock extends Note {
         catchUp();
     }
 
-    /** Takes the time of another source's event. A small step on its own topic keeps a quiet window moving. */
-    void overhear(String fromTopic, long time) {
-        long from = millis != NONE || ahead.isEmpty() ? millis : ahead.firstLong();
-        if (from != NONE
-                && time > millis
-                && Math.abs(time - from) <= STEP_IN_TTLS * ttlMillis
-                && topic.equals(fromTopic)) {
-            millis = time;
-            catchUp();
-        }
+    void inheritTick(long time) {
+        tick(time, Long.MAX_VALUE);
+        inherited = true;
     }
 
-    void startAt(long watermark, long eventCount) {
+    void inherit(long watermark, long eventCount) {
+        inherited = true;
         millis = watermark;
         appliedMillis = watermark;
         events = eventCount;
@@ -99,7 +94,7 @@ final class Clock extends Note {
 
     @Override
     protected void write(ByteWriter out) {
-        out.signed(millis).unsigned(events).text(topic).unsigned(ahead.size());
+        out.signed(millis).unsigned(events).flag(inherited).unsigned(ahead.size());
         long[] times = new long[ahead.size()];
         Arrays.setAll(times, at -> ahead.dequeueLong());
         for (long time : times) {
@@ -110,8 +105,8 @@ final class Clock extends Note {
 
     @Override
     protected void read(ByteReader in) {
-        startAt(in.signed(), in.unsigned());
-        topic = in.text();
+        inherit(in.signed(), in.unsigned());
+        inherited = in.flag();
         ahead.clear();
         for (int left = in.index(); left > 0; left--) {
             ahead.enqueue(in.signed());

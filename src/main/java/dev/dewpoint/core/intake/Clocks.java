@@ -88,25 +88,10 @@ final class Clocks {
                 table -> feeds(table, config.schema().relations().get(relation)));
     }
 
-    /** Takes the time of an event of {@code own}, which is null for a source without a window. */
-    void tick(@Nullable Clock own, String topic, long millis, Consumer<Clock> moved) {
-        for (Clock clock : all) {
-            long before = clock.millis();
-            if (clock.equals(own)) {
-                clock.tick(topic, millis);
-            } else {
-                clock.overhear(topic, millis);
-            }
-            if (clock.millis() != before) {
-                moved.accept(clock);
-            }
-        }
-    }
-
     /** For a time from a batch of format 1, which does not name its source. */
     void tickAll(long millis, Consumer<Clock> moved) {
         for (Clock clock : all) {
-            clock.tick("", millis);
+            clock.inheritTick(millis);
             moved.accept(clock);
         }
     }
@@ -127,7 +112,7 @@ final class Clocks {
     /** Starts every clock at the one watermark that format 1 stored, and returns whether there was such a one. */
     boolean adoptFormat1() {
         if (ofFormat1.millis != Clock.NONE) {
-            all.forEach(clock -> clock.startAt(ofFormat1.millis, ofFormat1.events));
+            all.forEach(clock -> clock.inherit(ofFormat1.millis, ofFormat1.events));
         }
         return ofFormat1.millis != Clock.NONE;
     }

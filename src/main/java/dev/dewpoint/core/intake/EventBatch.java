@@ -10,12 +10,13 @@ import java.util.stream.Stream;
 
 /**
  * Sorts the records of one input partition into a compact {@link Batch} per shard. An edge goes to the owners of both its
- * ends. Every shard gets the same runs, and every event time where there are windows.
+ * ends. Every shard gets the same runs, and the time of every windowed event.
  */
 public final class EventBatch {
     /** A time further ahead of its record than this is wrong, however many events have it. */
     private static final long MAX_LEAD_MILLIS = TimeUnit.DAYS.toMillis(1);
 
+    private final Schema schema;
     private final boolean windowed;
     private final ByteWriter[] runs;
     private final ByteWriter[] entries;
@@ -32,6 +33,7 @@ public final class EventBatch {
     private long tickMillis;
 
     public EventBatch(Schema schema, int shardCount) {
+        this.schema = schema;
         windowed = schema.shortestTtlMillis() > 0;
         runs = Stream.generate(ByteWriter::new).limit(shardCount).toArray(ByteWriter[]::new);
         entries = Stream.generate(ByteWriter::new).limit(shardCount).toArray(ByteWriter[]::new);
@@ -109,13 +111,20 @@ public final class EventBatch {
         return entries[shard].unsigned(gap << Batch.TYPE_BITS | type);
     }
 
+    private boolean hasWindow(Event event) {
+        return event instanceof Event.Node node
+                ? schema.type(node.type()).ttlMillis() > 0
+                : event instanceof Event.Edge edge
+                        && schema.relations().get(edge.relation()).ttlMillis() > 0;
+    }
+
     /** An event cannot be later than the record that tells of it. That, unlike the clock, is the same in every replay. */
     private void tick(Event event) {
         boolean ofTuple = Ledgers.stageOf(event) < Ledgers.STAGES;
         Long millis =
                 ofTuple ? Ledgers.timeOf(event) : event instanceof Event.Timed timed ? (Long) timed.millis() : null;
         long writtenMillis = runStamp > 0 ? Math.min(runStamp, nowMillis) : nowMillis;
-        if (millis == null || millis > writtenMillis + MAX_LEAD_MILLIS) {
+        if (millis == null || !(ofTuple || hasWindow(event.untimed())) || millis > writtenMillis + MAX_LEAD_MILLIS) {
             return;
         }
         long step = Math.min(millis, writtenMillis) - tickMillis;

@@ -186,10 +186,9 @@ final class GraphWriter {
         Window window = nodeWindows.get(node.type());
         boolean exists = window.admits(event, table);
         int slot = graph.slot(node.type(), node.id(), exists);
-        if (slot < 0 || !(exists || graph.nodes(node.type()).isPresent(slot))) {
-            return;
+        if (slot >= 0) {
+            graph.nodes(node.type()).setFeatures(slot, exists ? node.features() : null);
         }
-        graph.nodes(node.type()).setFeatures(slot, exists ? node.features() : null);
         int heldOut = window.isOpen() && node.type() == schema.target()
                 ? graph.heldOut().find(node.id())
                 : -1;
@@ -197,7 +196,9 @@ final class GraphWriter {
             window.renew(slot, 0, event, table);
             heldOutWindow.remove(heldOut, 0);
         } else {
-            await(node.type(), slot, null);
+            if (slot >= 0) {
+                await(node.type(), slot, null);
+            }
             if (heldOut >= 0) {
                 heldOutWindow.await(heldOut, null);
             }

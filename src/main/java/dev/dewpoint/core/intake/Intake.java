@@ -180,8 +180,14 @@ public final class Intake implements AutoCloseable {
             tick(offset, clocks.ofTable(tableNames.indexOf(table)), millis);
         }
 
-        private void tick(long offset, @Nullable Clock own, long millis) {
-            clocks.tick(own, run.partition().topic(), millis, clock -> advance(clock, 2 * run.positionOf(offset)));
+        private void tick(long offset, @Nullable Clock clock, long millis) {
+            if (clock != null) {
+                long before = clock.millis();
+                clock.tick(millis, run.stamp());
+                if (clock.millis() != before) {
+                    advance(clock, 2 * run.positionOf(offset));
+                }
+            }
         }
 
         @Override

@@ -143,7 +143,7 @@ public final class Pages {
             if (far != null) {
                 space.unmap(far.bytes());
             } else if (page > 0 && heap[page].length > 0) {
-                space.releaseHeap(Integer.BYTES << bits);
+                space.giveBack(heap[page]);
             }
         }
         heap = new int[0][];
@@ -169,11 +169,11 @@ public final class Pages {
             Arrays.fill(heap, old, heap.length, ELSEWHERE);
         }
         if (heap[page].length < length && mapped[page] == null) {
-            if (page == 0) {
-                // The first grows by steps, as most arrays of a small graph need little.
-                heap[0] = Arrays.copyOf(heap[0], Math.min(mask + 1, 2 * length));
-            } else if (space.claimHeap(Integer.BYTES << bits, cold)) {
-                heap[page] = new int[mask + 1];
+            // The first grows by steps, as most arrays of a small graph need little.
+            int[] near =
+                    page == 0 ? Arrays.copyOf(heap[0], Math.min(mask + 1, 2 * length)) : space.take(mask + 1, cold);
+            if (near != null) {
+                heap[page] = near;
             } else {
                 ByteBuffer bytes = space.map(Integer.BYTES << bits);
                 mapped[page] = new Mapped(bytes, bytes.asIntBuffer(), bytes.asFloatBuffer());

@@ -13,6 +13,9 @@ public final class Room {
     /** Up to this much, even what is seldom read is not worth a file. */
     private static final long SMALL_BYTES = 32 << 20;
 
+    /** However large the heap may grow, a service that runs for months leaves the rest to the system's cache. */
+    private static final long MOST_BYTES = 1 << 30;
+
     private final Path folder;
     private final long hotBytes;
     private final long coldBytes;
@@ -26,7 +29,7 @@ public final class Room {
 
     /** For the service, whose features lie in files under {@code folder}. */
     public static Room under(Path folder) {
-        return new Room(folder, allowance(), SMALL_BYTES);
+        return new Room(folder, Math.min(Long.getLong("hot", MOST_BYTES), allowance()), SMALL_BYTES);
     }
 
     /** For a command that ends soon. It uses files only once the heap's share is full. */

@@ -9,6 +9,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
@@ -24,6 +25,7 @@ public final class Space implements AutoCloseable {
 
     private final Room room;
     private final Map<Integer, Deque<ByteBuffer>> freeByBytes = new HashMap<>();
+    private final Map<Integer, Deque<int[]>> spareByInts = new HashMap<>();
     private @Nullable FileChannel file;
     private ByteBuffer extent = ByteBuffer.allocate(0);
     private long fileBytes;
@@ -42,16 +44,23 @@ public final class Space implements AutoCloseable {
         return room;
     }
 
-    /** Whether a page of this size may lie on the heap. */
-    synchronized boolean claimHeap(int bytes, boolean cold) {
-        boolean granted = room.claim(bytes, cold);
-        heapBytes += granted ? bytes : 0;
-        return granted;
+    /** A page of zeros on the heap, or null where that has no room for it. */
+    synchronized int @Nullable [] take(int ints, boolean cold) {
+        int[] used = spare(ints).poll();
+        if (used != null) {
+            Arrays.fill(used, 0);
+            return used;
+        }
+        if (!room.claim((long) Integer.BYTES * ints, cold)) {
+            return null;
+        }
+        heapBytes += (long) Integer.BYTES * ints;
+        return new int[ints];
     }
 
-    synchronized void releaseHeap(int bytes) {
-        heapBytes -= bytes;
-        room.release(bytes);
+    /** It is used again, as the collector would let old pages pile up. */
+    synchronized void giveBack(int[] page) {
+        spare(page.length).push(page);
     }
 
     /** A page of zeros in the file. */
@@ -85,6 +94,10 @@ public final class Space implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
         file = null;
+    }
+
+    private Deque<int[]> spare(int ints) {
+        return spareByInts.computeIfAbsent(ints, unused -> new ArrayDeque<>());
     }
 
     private Deque<ByteBuffer> free(int bytes) {

@@ -60,7 +60,7 @@ class WindowsTest {
             long end = WindowedHistory.START + WindowedHistory.STEP * length;
             assertThat(simulation.snapshot().header().watermark())
                     .as("time has come to the end, and no stray took it further")
-                    .isBetween(end - 10 * WindowedHistory.STEP, end);
+                    .isBetween(end - 20 * WindowedHistory.STEP, end);
         }
     }
 
@@ -96,14 +96,27 @@ class WindowsTest {
     }
 
     @Test
-    void aQuietWindowMovesWithTheOtherEventsOfItsTopic() {
-        List<Event> events = new ArrayList<>(List.of(node(0, "old", WindowedHistory.START)));
-        for (int minute = 1; minute < 60; minute++) {
-            events.add(node(2, "plain", WindowedHistory.START + TimeUnit.MINUTES.toMillis(minute)));
+    void theHistoryOfOneTypeExpiresNothingOfAnother() {
+        List<Event> events = new ArrayList<>();
+        for (int type : new int[] {0, 1, 2}) {
+            for (int minute = 0; minute < (type == 0 ? 50 : 600); minute++) {
+                events.add(node(type, "n" + minute, WindowedHistory.START + TimeUnit.MINUTES.toMillis(minute)));
+            }
         }
-        assertThat(built(events).ids().get(0)).containsExactly("old");
-        events.add(node(2, "plain", WindowedHistory.START + TimeUnit.HOURS.toMillis(1)));
-        assertThat(built(events).ids().get(0)).isEmpty();
+        assertThat(built(events).ids().stream().map(List::size)).containsExactly(50, 60, 600, 0);
+    }
+
+    @Test
+    void aLabelThatCameBeforeAnyTimeGoesOnceItsNodeHasComeTooLate() {
+        List<Event> events = new ArrayList<>(List.of(new Event.Label("old", new int[] {0}, Split.TRAIN, false)));
+        for (int minute = 0; minute < 300; minute++) {
+            long time = WindowedHistory.START + TimeUnit.MINUTES.toMillis(minute);
+            events.add(
+                    minute == 200
+                            ? node(0, "old", WindowedHistory.START)
+                            : node(0, minute < 299 ? "other" : "old", time));
+        }
+        assertThat(built(events).graph().splits()).containsExactly(null, null);
     }
 
     @Test
