@@ -44,6 +44,7 @@ class ArchitectureTest {
             "core.embed",
             "core.cluster",
             "core.summary",
+            "core.sample",
             "core.epoch",
             "input.events",
             "input.tables",

@@ -1,8 +1,11 @@
 package dev.dewpoint.config;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dewpoint.base.graph.Schema;
 import dev.dewpoint.base.graph.SchemaTree;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +37,15 @@ public record Config(
     }
 
     public record Publish(Duration interval, boolean members) {}
+
+    /** Per class of the schema, its column in a graph file. */
+    public int[] classColumns() {
+        Map<String, Integer> positions = new HashMap<>();
+        classOrder.forEach(listed -> positions.put(listed, positions.size()));
+        return schema.classes().stream()
+                .mapToInt(stored -> requireNonNull(positions.get(stored)))
+                .toArray();
+    }
 
     public Config withSchema(Schema other) {
         return new Config(name, other, classOrder, tables, condense, partitions, publish, stall, kafka);

@@ -59,9 +59,7 @@ public final class GraphBuilder {
 
     /** Takes records of topics. */
     public void apply(Merger merger, Cut cut) {
-        long before = merger.offsets().sum();
-        merger.apply(cut, intake);
-        applied(RECORD_BYTES * (merger.offsets().sum() - before));
+        applied(RECORD_BYTES * merger.apply(cut, intake));
     }
 
     /** The records that were rejected. */

@@ -8,6 +8,7 @@ import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.EmbeddedBroker;
 import dev.dewpoint.service.http.History;
 import dev.dewpoint.service.http.Metrics;
+import dev.dewpoint.service.http.SampleRoutes;
 import dev.dewpoint.service.http.ServiceMetrics;
 import dev.dewpoint.service.http.StatusRoutes;
 import dev.dewpoint.service.http.WebServer;
@@ -53,14 +54,16 @@ public final class Deployment implements Closeable {
             Timings.ended("cluster");
             metrics = own(new Metrics(status, config.name()));
             ServiceMetrics ownMetrics = new ServiceMetrics(metrics.registry());
-            service = own(new Service(cluster, folder.resolve("streams"), acceptMissing, manifest -> {
-                ownMetrics.published(manifest);
-                history.published(manifest);
-            }));
+            service =
+                    own(new Service(cluster, folder.resolve("streams"), status.endpoint(), acceptMissing, manifest -> {
+                        ownMetrics.published(manifest);
+                        history.published(manifest);
+                    }));
             ownMetrics.observe(service, metrics);
             metrics.beforeEachScrape(() -> service.updateMetrics(metrics.registry()));
             Timings.ended("service");
             StatusRoutes.add(status, service, history);
+            own(new SampleRoutes(status, service::shards, service, http.token(), metrics.registry()));
             status.start();
             address = status.address();
         } catch (IOException | RuntimeException e) {

@@ -6,6 +6,7 @@ import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.RecentRejections;
 import dev.dewpoint.kafka.SnapshotFetcher;
 import dev.dewpoint.service.http.Observed;
+import dev.dewpoint.service.http.Shards;
 import dev.dewpoint.service.topology.Engine;
 import dev.dewpoint.service.topology.StateFolder;
 import dev.dewpoint.service.topology.Supervisor;
@@ -33,15 +34,20 @@ public final class Service implements AutoCloseable, Observed {
     private final Watchdog watchdog;
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
 
-    /** Creates the missing topics, and starts. {@code published} hears of each snapshot, whichever instance made it. */
-    public Service(Cluster cluster, Path stateFolder, boolean acceptMissingEvents, Consumer<Manifest> published)
+    /** Creates the missing topics, and starts. {@code published} hears of each snapshot, whichever instance made it. The others reach this one at {@code endpoint}. */
+    public Service(
+            Cluster cluster,
+            Path stateFolder,
+            String endpoint,
+            boolean acceptMissingEvents,
+            Consumer<Manifest> published)
             throws IOException {
         this.cluster = cluster;
         rejections = new RecentRejections(cluster);
         lock = new FolderLock(stateFolder);
         try {
             supervisor = new Supervisor(
-                    cluster, new StateFolder(stateFolder), acceptMissingEvents, published, failure::complete);
+                    cluster, new StateFolder(stateFolder), endpoint, acceptMissingEvents, published, failure::complete);
         } catch (IOException | RuntimeException e) {
             lock.close();
             throw e;
@@ -52,6 +58,10 @@ public final class Service implements AutoCloseable, Observed {
     /** Completes, with the cause, if the service stops by itself. */
     public CompletableFuture<Throwable> failure() {
         return failure;
+    }
+
+    public Shards shards() {
+        return supervisor.engine();
     }
 
     @Override

@@ -72,7 +72,7 @@ public final class SnapshotFile {
         }
     }
 
-    static Map<String, Object> metadata(Header header) {
+    public static Map<String, Object> metadata(Header header) {
         Schema schema = header.schema();
         Map<String, Object> metadata = header.toMap();
         metadata.put("target", schema.targetName());

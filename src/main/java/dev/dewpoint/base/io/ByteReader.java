@@ -75,6 +75,12 @@ public final class ByteReader {
         claim(count * Integer.BYTES).asIntBuffer().get(into, from, count);
     }
 
+    public int[] ints() {
+        int[] values = new int[index()];
+        words(values, 0, values.length);
+        return values;
+    }
+
     public int[] indices() {
         int[] values = new int[index()];
         for (int i = 0; i < values.length; i++) {

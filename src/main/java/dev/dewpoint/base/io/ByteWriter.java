@@ -73,6 +73,11 @@ public final class ByteWriter {
         return this;
     }
 
+    /** The first {@code count}, four bytes each, which is quicker than {@link #indices}. */
+    public ByteWriter ints(int[] values, int count) {
+        return unsigned(count).words(values, 0, count);
+    }
+
     public ByteWriter indices(int[] values) {
         unsigned(values.length);
         for (int value : values) {

@@ -54,7 +54,25 @@ public final class TensorWriter {
         return bytes.toByteArray();
     }
 
+    /** What {@link #write} will write. */
+    public long size(Map<String, String> metadata) {
+        return Long.BYTES
+                + header(metadata).length
+                + entries.stream().mapToLong(Entry::bytes).sum();
+    }
+
     public void write(Map<String, String> metadata, WritableByteChannel channel) {
+        byte[] header = header(metadata);
+        long bytes = header.length + entries.stream().mapToLong(Entry::bytes).sum();
+        Values values = new Values(channel, (int) Math.min(BUFFER_BYTES, bytes + 16));
+        values.putLong(header.length);
+        values.putBytes(header);
+        entries.forEach(entry -> entry.filler().accept(values));
+        values.flush();
+    }
+
+    /** Padded to a multiple of 8 bytes. */
+    private byte[] header(Map<String, String> metadata) {
         entries.sort(Comparator.comparing(Entry::dtype));
         Map<String, Object> header = new LinkedHashMap<>();
         header.put("__metadata__", new TreeMap<>(metadata));
@@ -68,13 +86,9 @@ public final class TensorWriter {
             offset += entry.bytes();
         }
         byte[] json = Tree.toJson(header).getBytes(UTF_8);
-        int padding = -json.length & 7;
-        Values values = new Values(channel, (int) Math.min(BUFFER_BYTES, offset + json.length + 16));
-        values.putLong((long) json.length + padding);
-        values.putBytes(json);
-        values.putBytes(" ".repeat(padding).getBytes(UTF_8));
-        entries.forEach(entry -> entry.filler().accept(values));
-        values.flush();
+        byte[] padded = Arrays.copyOf(json, (json.length + 7) & -8);
+        Arrays.fill(padded, json.length, padded.length, (byte) ' ');
+        return padded;
     }
 
     /** Takes the values of a tensor. */
@@ -104,8 +118,31 @@ public final class TensorWriter {
         }
 
         public void putBytes(byte[] values) {
-            for (byte value : values) {
-                room(1).put(value);
+            putRaw(ByteBuffer.wrap(values));
+        }
+
+        /** Bytes that are in the tensor's own form already. Many go out without a copy. */
+        public void putRaw(ByteBuffer bytes) {
+            if (bytes.remaining() > Math.min(buffer.remaining(), BUFFER_BYTES / 4)) {
+                flush();
+                send(bytes.duplicate());
+            } else {
+                buffer.put(bytes.duplicate());
+            }
+        }
+
+        public void putZeros(long bytes) {
+            for (long left = bytes; left > 0; ) {
+                int count = (int) Math.min(left, room(1).remaining());
+                Arrays.fill(buffer.array(), buffer.position(), buffer.position() + count, (byte) 0);
+                buffer.position(buffer.position() + count);
+                left -= count;
+            }
+        }
+
+        public void putAsLongs(int[] values, int count) {
+            for (int at = 0; at < count; at++) {
+                putLong(values[at]);
             }
         }
 
@@ -126,11 +163,15 @@ public final class TensorWriter {
         }
 
         private void flush() {
+            send(buffer.flip());
+            buffer.clear();
+        }
+
+        private void send(ByteBuffer bytes) {
             try {
-                for (buffer.flip(); buffer.hasRemaining(); ) {
-                    channel.write(buffer);
+                while (bytes.hasRemaining()) {
+                    channel.write(bytes);
                 }
-                buffer.clear();
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

@@ -126,11 +126,10 @@ public final class Clusterer implements Rows {
             fitter.fit(refits, clustering, false);
             census.take();
         }
-        // An updated node is told too, as its mirrors must know whether it exists.
+
         mirrors.share(
                 Phase.ROWS,
-                graph.perType(type -> new SlotSet(memberships.get(type).movedSoFar())
-                        .plus(change.updated().get(type))),
+                graph.perType(type -> new SlotSet(memberships.get(type).movedSoFar())),
                 (type, slot, out) -> out.signed(of(type, slot)),
                 (type, slot, in) -> memberships.get(type).assign(slot, (int) in.signed()));
         mirrors.completed();

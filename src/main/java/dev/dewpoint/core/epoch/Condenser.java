@@ -3,14 +3,17 @@ package dev.dewpoint.core.epoch;
 import dev.dewpoint.base.graph.WholeGraph;
 import dev.dewpoint.base.io.Progress;
 import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.Timings;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.core.exchange.Peers;
 import dev.dewpoint.core.intake.EventBatch;
 import dev.dewpoint.core.intake.Intake;
+import dev.dewpoint.core.state.GraphChange;
 import dev.dewpoint.core.state.GraphStore;
 import dev.dewpoint.core.state.HiddenEdges;
 import dev.dewpoint.core.state.Room;
 import dev.dewpoint.core.state.Space;
+import dev.dewpoint.core.state.Survey;
 import dev.dewpoint.snapshot.Members;
 import dev.dewpoint.snapshot.Offsets;
 import dev.dewpoint.snapshot.Reading;
@@ -45,7 +48,10 @@ public final class Condenser {
     }
 
     public Snapshot condense(long rejected, Progress progress) {
-        Snapshot snapshot = snapshot(steps.follow(intake.finish(), progress), rejected);
+        GraphChange change = intake.finish();
+        Survey survey = Survey.take(intake.graph(), change, intake.mirrors());
+        Timings.ended("settle");
+        Snapshot snapshot = snapshot(steps.follow(change, survey, progress), rejected);
         progress.report(Steps.TASK, Steps.COUNT, Steps.COUNT);
         return snapshot;
     }

@@ -57,6 +57,9 @@ final class EpochLoop {
                     runGeneration();
                 } catch (Link.Superseded e) {
                     // A shard has started, so there is a new generation.
+                    if (heldEpoch == BETWEEN_CHECKPOINTS) {
+                        drop();
+                    }
                 }
             }
         } finally {
@@ -72,12 +75,13 @@ final class EpochLoop {
         for (long epoch = heldEpoch + 1; ; epoch++) {
             Round rounds = round(
                     shard,
+                    epoch,
                     requireNonNull(agree(pacer.firstCut(shard.inputs().merger().offsets(), weight))));
             for (Cut cut; (cut = agree(pacer.nextCut(shard.inputs().merger().offsets(), weight))) != null; ) {
-                rounds = rounds.then(round(shard, cut));
+                rounds = rounds.then(round(shard, epoch, cut));
             }
             if (Shard.hasShrunk(rounds.survey())) {
-                rounds = shard.compact();
+                rounds = shard.compact(epoch);
                 publisher = new EpochPublisher(setup, link, shard);
             }
             weight = rounds.survey().weight();
@@ -140,12 +144,12 @@ final class EpochLoop {
         return agreed.isEmpty() ? null : agreed.get(0);
     }
 
-    private Round round(Shard shard, Cut cut) {
+    private Round round(Shard shard, long epoch, Cut cut) {
         pauseUnless(isCurrent(link.awaitInput(input -> input.offsets().covers(cut.available()), Long.MAX_VALUE)));
         Timings.ended("idle");
         heldEpoch = BETWEEN_CHECKPOINTS;
         bare = false;
-        return shard.round(cut);
+        return shard.round(cut, epoch);
     }
 
     private void drop() {

@@ -7,6 +7,7 @@ import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.core.exchange.Letter;
 import dev.dewpoint.core.exchange.Peers;
 import dev.dewpoint.core.exchange.Phase;
+import dev.dewpoint.core.sample.Gate;
 import dev.dewpoint.core.store.Store;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -37,6 +38,7 @@ final class Link implements Store, Peers {
     private final int self;
     private final int shards;
     private final Relay relay;
+    private final Gate gate = new Gate();
     private final Deque<Request> requests = new ArrayDeque<>();
     private long queuedBytes;
     private Spool.Stock stock;
@@ -72,6 +74,10 @@ final class Link implements Store, Peers {
         this.relay = relay;
         this.stock = stock;
         inbox = new Inbox(shards);
+    }
+
+    Gate gate() {
+        return gate;
     }
 
     // The host's side.
@@ -137,6 +143,11 @@ final class Link implements Store, Peers {
 
     long generation() {
         return generation;
+    }
+
+    /** How many there have been in this generation, which is the same on every shard. */
+    long exchanges() {
+        return exchanges;
     }
 
     /** Goes over to the newest generation. */

@@ -1,5 +1,6 @@
 package dev.dewpoint.core.epoch;
 
+import dev.dewpoint.core.sample.ShardPort;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -7,6 +8,12 @@ import org.jspecify.annotations.Nullable;
 /** The shards that run in this process. Their letters to each other need not pass through Kafka. */
 public final class Relay {
     private final Map<Integer, Link> links = new ConcurrentHashMap<>();
+
+    /** Null where the shard is not here. */
+    public @Nullable ShardPort port(int shard) {
+        Link link = links.get(shard);
+        return link == null ? null : link.gate();
+    }
 
     void add(Link link) {
         links.put(link.self(), link);

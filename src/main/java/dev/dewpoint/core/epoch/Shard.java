@@ -7,6 +7,8 @@ import dev.dewpoint.base.io.Timings;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.core.intake.Cut;
 import dev.dewpoint.core.intake.Intake;
+import dev.dewpoint.core.sample.Edition;
+import dev.dewpoint.core.sample.GraphView;
 import dev.dewpoint.core.state.GraphChange;
 import dev.dewpoint.core.state.GraphStore;
 import dev.dewpoint.core.state.Space;
@@ -14,6 +16,7 @@ import dev.dewpoint.core.state.Survey;
 import dev.dewpoint.core.store.Checkpoints;
 import dev.dewpoint.core.store.Durable;
 import dev.dewpoint.core.store.Store;
+import dev.dewpoint.snapshot.Figure;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -25,13 +28,23 @@ final class Shard implements AutoCloseable {
 
     private static final long SMALL_WEIGHT = 2_000;
 
+    /** Readers are let in after this many records, or after far fewer while there are any. */
+    private static final int RECORDS_PER_SLICE = 1 << 22;
+
+    private static final int RECORDS_PER_SLICE_WHILE_READ = 1 << 18;
+
+    private final Setup setup;
+    private final Link link;
     private final Config config;
     private final Inputs inputs;
     private final Intake intake;
     private Steps steps;
+    private boolean beingRead;
     private @Nullable Checkpoints checkpoints;
 
     Shard(Setup setup, Link link) {
+        this.setup = setup;
+        this.link = link;
         config = setup.config();
         inputs = new Inputs(link);
         intake = new Intake(
@@ -65,12 +78,22 @@ final class Shard implements AutoCloseable {
         return requireNonNull(checkpoints);
     }
 
-    /** Takes the input as far as the cut. All shards must call it. */
-    Round round(Cut cut) {
-        inputs.merger().apply(cut, intake);
-        GraphChange change = intake.finish();
-        Timings.ended("apply");
-        return steps.follow(change, Progress.NONE);
+    /** Takes the input as far as the cut, for this epoch. All shards must call it. */
+    Round round(Cut cut, long epoch) {
+        GraphChange change = null;
+        for (long left = cut.records(); ; ) {
+            long slice = Math.min(left, beingRead ? RECORDS_PER_SLICE_WHILE_READ : RECORDS_PER_SLICE);
+            link.gate().close();
+            long taken = inputs.merger().apply(new Cut(cut.available(), cut.unfinished(), slice), intake);
+            GraphChange latest = intake.finish();
+            Timings.ended("apply");
+            change = change == null ? latest : change.plus(latest);
+            Survey survey = reopen(change, latest, epoch);
+            left -= taken;
+            if (taken < slice || left <= 0) {
+                return steps.follow(change, survey, Progress.NONE);
+            }
+        }
     }
 
     /** Whether most of the room that the shards have made stands empty. */
@@ -79,17 +102,21 @@ final class Shard implements AutoCloseable {
     }
 
     /** Goes on with the same graph in less room, and clusters it anew. All shards must call it. */
-    Round compact() {
+    Round compact(long epoch) {
+        link.gate().close();
         intake.compact();
         steps = new Steps(config, intake.graph(), intake.mirrors());
         checkpoints().follow(durables());
         checkpoints().follow(steps.durables());
-        return steps.follow(intake.finish(), Progress.NONE);
+        GraphChange change = intake.finish();
+        return steps.follow(change, reopen(change, change, epoch), Progress.NONE);
     }
 
     /** The ids of nodes that are gone are needed until their members have been published, so they are let go here. */
     void checkpoint(long epoch) {
-        intake.releaseUnused(steps::forget);
+        if (intake.graph().hasUnused()) {
+            link.gate().hold(() -> intake.releaseUnused(steps::forget));
+        }
         checkpoints().write(epoch);
     }
 
@@ -101,7 +128,27 @@ final class Shard implements AutoCloseable {
 
     @Override
     public void close() {
+        link.gate().close();
+        link.gate().open(null);
         intake.close();
+    }
+
+    /** The steps that follow change nothing that a reader sees. */
+    private Survey reopen(GraphChange change, GraphChange latest, long epoch) {
+        Survey survey = Survey.take(
+                intake.graph(), change, latest, intake.mirrors(), link.gate().isInUse());
+        beingRead = survey.read();
+        Edition edition = new Edition(
+                link.generation(),
+                link.exchanges(),
+                setup.epochsBefore() + epoch,
+                inputs.merger().offsets().max(setup.inputAtStart().zeroed()),
+                intake.watermarks());
+        link.gate()
+                .open(new GraphView(
+                        intake.graph(), edition, inputs.countsOfFormat1().sum(Figure.EVENTS) == 0));
+        Timings.ended("settle");
+        return survey;
     }
 
     private Map<String, Durable> durables() {

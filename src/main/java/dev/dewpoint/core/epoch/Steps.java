@@ -56,14 +56,12 @@ final class Steps {
                 strategy.clustering(),
                 config.condense().seed());
         counts = new EdgeCounts(graph, clusterer);
-        summariser = new Summariser(graph, clusterer, counts, strategy.edgeRules(), config.classOrder());
+        summariser = new Summariser(graph, clusterer, counts, strategy.edgeRules(), config.classColumns());
     }
 
     /** Brings embeddings, rows and counts up to date. All shards must call it. */
-    Round follow(GraphChange change, Progress progress) {
+    Round follow(GraphChange change, Survey survey, Progress progress) {
         progress.report(TASK, 0, COUNT);
-        Survey survey = Survey.take(graph, change, mirrors);
-        Timings.ended("settle");
         List<Shifts> shifts = embedder.refresh(change, survey);
         Timings.ended("embed");
         progress.report(TASK, 1, COUNT);

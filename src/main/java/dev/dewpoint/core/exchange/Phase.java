@@ -10,9 +10,9 @@ public enum Phase {
     TUPLES(false),
     /** The edges of expired nodes. Only where nodes have a ttl. */
     SWEEP(false),
-    /** Which windowed nodes exist. Only where implicit nodes hang on them. */
-    PRESENCE(false),
     SURVEY(false),
+    /** Which nodes exist. Where implicit nodes hang on windowed ones, it also comes before the survey. */
+    PRESENCE(false),
     /** Features to fit a projector to. Only once half a type has changed. */
     PROJECTORS(false),
     /** Once for each hop. */

@@ -53,8 +53,7 @@ final class ImplicitNodes {
 
     private void addNeighboursOfWindowed(GraphChange change, List<BitSet> doubtful) {
         mirrors.subscriptions(change).deliver(Phase.PRESENCE, mirrors::subscribe);
-        List<BitSet> changed =
-                mirrors.share(Phase.PRESENCE, change.updated(), (type, slot, out) -> {}, (type, slot, in) -> {});
+        List<BitSet> changed = mirrors.sharePresence(change.updated());
         IntArrayList neighbours = new IntArrayList();
         for (Schema.Direction direction : fromWindows) {
             change.updated().get(direction.from()).addTo(changed.get(direction.from()));

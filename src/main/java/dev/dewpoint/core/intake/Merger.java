@@ -78,7 +78,9 @@ public final class Merger {
                 .toList();
     }
 
-    public void apply(Cut cut, Intake intake) {
+    /** Returns how many offsets it has come on. */
+    public long apply(Cut cut, Intake intake) {
+        long before = position;
         PriorityQueue<Head> queue =
                 new PriorityQueue<>(Comparator.<Head>comparingLong(head -> requireNonNull(head.batch).stamp)
                         .thenComparingLong(head -> head.rank));
@@ -97,6 +99,7 @@ public final class Merger {
             moveTo(head, end, batch);
             open = enqueue(head, cut, queue);
         }
+        return position - before;
     }
 
     public void write(ByteWriter out) {

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dewpoint.base.graph.Schema;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,8 +24,29 @@ public record GraphChange(
         long edgeChanges,
         boolean restored) {
 
+    private static final int MAX_LISTED = 1 << 21;
+
     public interface EdgeVisitor {
         void visit(int from, int to, boolean came);
+    }
+
+    /** This, and then {@code next}. */
+    public GraphChange plus(GraphChange next) {
+        List<List<PairChanges>> before = edges;
+        List<List<PairChanges>> after = next.edges;
+        long both = edgeChanges + next.edgeChanges;
+        return new GraphChange(
+                SlotSet.plus(updated, next.updated),
+                SlotSet.plus(rewired, next.rewired),
+                before == null || after == null || both > MAX_LISTED
+                        ? null
+                        : IntStream.range(0, before.size())
+                                .mapToObj(relation -> Stream.concat(
+                                                before.get(relation).stream(), after.get(relation).stream())
+                                        .toList())
+                                .toList(),
+                both,
+                restored || next.restored);
     }
 
     public boolean listsEdges() {

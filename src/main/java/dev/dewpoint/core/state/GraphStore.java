@@ -213,6 +213,16 @@ public final class GraphStore implements Graph {
         return change;
     }
 
+    /** Whether {@link #releaseUnused} would change anything. */
+    public boolean hasUnused() {
+        for (int type = 0; type < typeCount(); type++) {
+            for (int slot : Bits.toArray(loosened.get(type))) {
+                loosened.get(type).set(slot, nodes(type).isInUse(slot) && isUnused(type, slot));
+            }
+        }
+        return !loosened.stream().allMatch(BitSet::isEmpty);
+    }
+
     /** Frees the slots that nothing names any more, telling {@code forget} first. */
     public void releaseUnused(SlotConsumer forget) {
         for (int type = 0; type < typeCount(); type++) {

@@ -9,6 +9,7 @@ import dev.dewpoint.base.io.ByteWriter;
 import dev.dewpoint.core.store.Durable;
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The validation and test labels of the nodes that a shard owns. They are kept apart, so that they can change no snapshot. */
@@ -31,6 +32,13 @@ public final class HeldOutLabels extends Durable {
     public Event.@Nullable Label of(String id) {
         int slot = find(id);
         return slot < 0 ? null : at(slot);
+    }
+
+    /** Of the nodes that have a label of this split, whether or not they exist. */
+    public Stream<String> ids(Split split) {
+        return IntStream.range(0, labels.slots())
+                .filter(slot -> labels.size(slot) > 0 && labels.pool().get(labels.start(slot)) == split.ordinal())
+                .mapToObj(slot -> requireNonNull(ids.at(slot)));
     }
 
     /** The slot of the node's label, or -1. */

@@ -2,6 +2,7 @@ package dev.dewpoint.core.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dewpoint.base.io.ByteWriter;
 import it.unimi.dsi.fastutil.HashCommon;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -48,9 +49,18 @@ public final class Ids {
     public @Nullable String at(int slot) {
         long key = longAt(keys, 2L * slot);
         if (key >= 0) {
-            return key == 0 ? null : unpack(key);
+            return key == 0 ? null : new String(unpack(key), UTF_8);
         }
         return new String(texts.get(slot), UTF_8);
+    }
+
+    /** Writes the ids of {@code slots[from..to)} as texts, without making a string of any. */
+    void write(int[] slots, int from, int to, ByteWriter out) {
+        long[] found = new long[to - from];
+        Arrays.setAll(found, at -> longAt(keys, 2L * slots[from + at]));
+        for (int at = 0; at < found.length; at++) {
+            out.bytes(found[at] < 0 ? texts.get(slots[from + at]) : unpack(found[at]));
+        }
     }
 
     /** For an empty slot. */
@@ -164,12 +174,11 @@ public final class Ids {
         return fits ? packed : hash | Long.MIN_VALUE;
     }
 
-    private static String unpack(long packed) {
-        char[] chars = new char[SHORT_CHARS];
-        int at = SHORT_CHARS;
-        for (long rest = packed; rest != 0; rest >>>= 7) {
-            chars[--at] = (char) (rest & 127);
+    private static byte[] unpack(long packed) {
+        byte[] ascii = new byte[(Long.SIZE - Long.numberOfLeadingZeros(packed) + 6) / 7];
+        for (int at = 0; at < ascii.length; at++) {
+            ascii[ascii.length - 1 - at] = (byte) (packed >>> 7 * at & 127);
         }
-        return new String(chars, at, SHORT_CHARS - at);
+        return ascii;
     }
 }

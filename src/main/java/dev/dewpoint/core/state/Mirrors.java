@@ -8,11 +8,12 @@ import dev.dewpoint.core.exchange.Peers;
 import dev.dewpoint.core.exchange.Phase;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
  * Keeps other shards' mirrors of this shard's nodes current: a change is sent once per shard, not once per edge. A mirror
- * has an id, whether its node exists, the lower sketches and a row.
+ * has an id, where its node lies and whether that exists, the lower sketches and a row.
  */
 public final class Mirrors {
     /** Bounds what is on its way at once, when a round changes every node. */
@@ -36,6 +37,9 @@ public final class Mirrors {
 
         /** Those that it lacks the values of. */
         final BitSet introduced = new BitSet();
+
+        /** Those of which it does not even know whether they exist. */
+        final BitSet strangers = new BitSet();
 
         /** By the slot here, the slot there. */
         final Pages slots;
@@ -104,38 +108,55 @@ public final class Mirrors {
         Watcher watcher = watchers.get(type).get(sender);
         watcher.watched.set(slot, farSlot >= 0);
         watcher.introduced.set(slot, farSlot >= 0);
+        watcher.strangers.set(slot, farSlot >= 0);
         watcher.slots.set(slot, farSlot);
     }
 
-    /**
-     * Sends a value of each changed or newly watched node to its mirrors, and reads those for the mirrors here. Returns,
-     * per type, the mirrors whose nodes have come or gone.
-     */
-    public List<BitSet> share(Phase phase, List<SlotSet> changed, Writer writer, Reader reader) {
+    /** Tells the mirrors of updated or newly watched nodes whether those exist. Returns, per type, the mirrors that came or went. */
+    public List<BitSet> sharePresence(List<SlotSet> updated) {
         List<BitSet> flipped = graph.perType(type -> new BitSet());
-        if (peers.count() == 1) {
-            return flipped;
-        }
-        Mail.Reader receiver = (sender, in) -> {
-            int head = in.index();
-            int slot = in.index();
-            if (graph.nodes(head >> 1).noteExistence(slot, (head & 1) == 1)) {
-                flipped.get(head >> 1).set(slot);
-            }
-            reader.read(head >> 1, slot, in);
-        };
+        send(
+                Phase.PRESENCE,
+                updated,
+                watcher -> watcher.strangers,
+                (type, slot, out) -> out.unsigned(slot).flag(graph.nodes(type).isPresent(slot)),
+                (sender, in) -> {
+                    int type = in.index();
+                    int slot = in.index();
+                    if (graph.nodes(type).notePresence(slot, sender, in.index(), in.flag())) {
+                        flipped.get(type).set(slot);
+                    }
+                });
+        watchers.forEach(ofType -> ofType.forEach(watcher -> watcher.strangers.clear()));
+        return flipped;
+    }
+
+    /** Sends a value of each changed or newly watched node to its mirrors, and reads those for the mirrors here. */
+    public void share(Phase phase, List<SlotSet> changed, Writer writer, Reader reader) {
+        send(
+                phase,
+                changed,
+                watcher -> watcher.introduced,
+                writer,
+                (sender, in) -> reader.read(in.index(), in.index(), in));
+    }
+
+    private void send(
+            Phase phase,
+            List<SlotSet> changed,
+            Function<Watcher, BitSet> lacking,
+            Writer writer,
+            Mail.Reader receiver) {
         Mail mail = new Mail(peers);
         int sent = 0;
-        for (int type = 0; type < graph.typeCount(); type++) {
-            NodeStore nodes = graph.nodes(type);
+        for (int type = 0; type < graph.typeCount() && peers.count() > 1; type++) {
             for (int shard = 0; shard < peers.count(); shard++) {
                 Watcher watcher = watchers.get(type).get(shard);
                 BitSet slots = changed.get(type).toBits();
                 slots.and(watcher.watched);
-                slots.or(watcher.introduced);
+                slots.or(lacking.apply(watcher));
                 for (int slot = slots.nextSetBit(0); slot >= 0; slot = slots.nextSetBit(slot + 1)) {
-                    ByteWriter out = mail.to(shard).unsigned(2L * type + (nodes.isPresent(slot) ? 1 : 0));
-                    writer.write(type, slot, out.unsigned(watcher.slots.get(slot)));
+                    writer.write(type, slot, mail.to(shard).unsigned(type).unsigned(watcher.slots.get(slot)));
                     if (++sent % VALUES_PER_EXCHANGE == 0) {
                         mail.deliverPart(phase, receiver);
                     }
@@ -143,7 +164,6 @@ public final class Mirrors {
             }
         }
         mail.deliver(phase, receiver);
-        return flipped;
     }
 
     /** To be called once a round has shared all that a mirror holds. */

@@ -12,15 +12,20 @@ import dev.dewpoint.core.exchange.Peers;
 import dev.dewpoint.core.store.Durable;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the {@link Nodes} of one type. A mirror has an id and a bit here; features and labels are for owned nodes. */
+/** Keeps the {@link Nodes} of one type. A mirror has an id, a home and a bit here; features and labels are for owned nodes. */
 public final class NodeStore extends Durable implements Nodes {
     private final Schema.NodeType type;
     private final Peers peers;
     private final Ids ids;
     private final Features features;
     private final Lists labels;
+
+    /** Of each mirror, the shard that owns its node and the slot there. */
+    private final Pages homes;
+
     private final Blocks blocks = new Blocks();
     private final BitSet inUse = new BitSet();
     private final BitSet mirrors = new BitSet();
@@ -44,6 +49,7 @@ public final class NodeStore extends Durable implements Nodes {
         ids = new Ids(space);
         features = new Features(space);
         labels = new Lists(space, false);
+        homes = Pages.bySlot(space, 2);
     }
 
     @Override
@@ -97,6 +103,39 @@ public final class NodeStore extends Durable implements Nodes {
             return IdentityCode.of(id(slot));
         }
         return inFile == null ? features.get(slot) : inFile.get(slot);
+    }
+
+    @Override
+    public void features(int[] slots, int from, int to, float[] dense, Consumer<float[]> sink) {
+        boolean stored = !type.featureless() && inFile == null;
+        if (stored && dense.length > 0) {
+            dense[0] = (float) features.touch(slots, from, to);
+        }
+        for (int at = from; at < to; at++) {
+            sink.accept(
+                    stored && features.readDense(slots[at], dense)
+                            ? dense
+                            : Packed.unpack(features(slots[at]), dense.length));
+        }
+    }
+
+    @Override
+    public void writeIds(int[] slots, int from, int to, ByteWriter out) {
+        ids.write(slots, from, to, out);
+    }
+
+    @Override
+    public long home(int slot) {
+        return isMirror(slot)
+                ? (long) homes.get(2L * slot) << 32 | homes.get(2L * slot + 1)
+                : (long) peers.self() << 32 | slot;
+    }
+
+    /** The present nodes that have a training label. A copy. */
+    public BitSet training() {
+        BitSet training = present();
+        training.and(labelled);
+        return training;
     }
 
     @Override
@@ -172,8 +211,10 @@ public final class NodeStore extends Durable implements Nodes {
         return taken;
     }
 
-    /** Returns whether that is news. */
-    boolean noteExistence(int mirror, boolean exists) {
+    /** Returns whether it is news that the mirror's node exists, or does not. */
+    boolean notePresence(int mirror, int shard, int slot, boolean exists) {
+        homes.set(2L * mirror, shard);
+        homes.set(2L * mirror + 1, slot);
         boolean news = existingMirrors.get(mirror) != exists;
         existingMirrors.set(mirror, exists);
         return news;

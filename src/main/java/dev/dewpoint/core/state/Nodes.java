@@ -2,7 +2,9 @@ package dev.dewpoint.core.state;
 
 import dev.dewpoint.base.graph.Packed;
 import dev.dewpoint.base.graph.Schema;
+import dev.dewpoint.base.io.ByteWriter;
 import java.util.BitSet;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +37,15 @@ public interface Nodes {
 
     /** The {@link Packed} features of a present node. */
     float[] features(int slot);
+
+    /** Lends {@code sink} the dense features of each of {@code slots[from..to)}, in {@code dense} where it can. */
+    void features(int[] slots, int from, int to, float[] dense, Consumer<float[]> sink);
+
+    /** Writes the ids of {@code slots[from..to)} as texts. */
+    void writeIds(int[] slots, int from, int to, ByteWriter out);
+
+    /** For a node that exists: the shard that owns it in the upper half, and its slot there. */
+    long home(int slot);
 
     boolean trains(int slot);
 

@@ -2,10 +2,11 @@ package dev.dewpoint.core.state;
 
 import dev.dewpoint.base.math.Bits;
 import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Some slots, which never change. */
 public final class SlotSet {
-    public static final SlotSet EMPTY = new SlotSet(new BitSet());
 
     private final BitSet bits;
 
@@ -35,9 +36,14 @@ public final class SlotSet {
         others.or(bits);
     }
 
-    public SlotSet plus(SlotSet other) {
-        BitSet both = toBits();
-        other.addTo(both);
-        return new SlotSet(both);
+    /** Place by place. */
+    public static List<SlotSet> plus(List<SlotSet> one, List<SlotSet> other) {
+        return IntStream.range(0, one.size())
+                .mapToObj(at -> {
+                    BitSet both = one.get(at).toBits();
+                    other.get(at).addTo(both);
+                    return new SlotSet(both);
+                })
+                .toList();
     }
 }

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
  * @param listsEdges whether every shard's change does
  * @param weight about how many nodes, edges and labels the shards hold
  * @param peakWeight the most that they have made room for
+ * @param read whether any shard has had a reader lately
  */
 public record Survey(
         long[] populations,
@@ -30,15 +31,26 @@ public record Survey(
         long edgeChanges,
         boolean listsEdges,
         long weight,
-        long peakWeight) {
+        long peakWeight,
+        boolean read) {
 
-    /** All shards must call it. The mirrors' subscriptions travel along. */
+    /** For a graph without peers. */
     public static Survey take(GraphStore graph, GraphChange change, Mirrors mirrors) {
+        return take(graph, change, change, mirrors, false);
+    }
+
+    /** All shards must call it. It also brings the mirrors up to {@code latest}, which is the end of {@code change}. */
+    public static Survey take(
+            GraphStore graph, GraphChange change, GraphChange latest, Mirrors mirrors, boolean beingRead) {
         int types = graph.typeCount();
         int relations = graph.schema().relations().size();
         long[] own = Stream.of(
                         LongStream.of(
-                                change.edgeChanges(), change.listsEdges() ? 0 : 1, graph.weight(), graph.peakWeight()),
+                                change.edgeChanges(),
+                                change.listsEdges() ? 0 : 1,
+                                graph.weight(),
+                                graph.peakWeight(),
+                                beingRead ? 1 : 0),
                         IntStream.range(0, types)
                                 .mapToLong(type -> graph.nodes(type).presentCount()),
                         change.updated().stream().mapToLong(SlotSet::size),
@@ -52,9 +64,10 @@ public record Survey(
         Arrays.stream(own).forEach(figures.toAll()::unsigned);
         Mail.deliver(
                 Phase.SURVEY,
-                List.of(figures, mirrors.subscriptions(change)),
+                List.of(figures, mirrors.subscriptions(latest)),
                 List.of((sender, in) -> Arrays.setAll(sums, at -> sums[at] + in.unsigned()), mirrors::subscribe));
-        LongBuffer read = LongBuffer.wrap(sums).position(4);
+        mirrors.sharePresence(latest.updated());
+        LongBuffer read = LongBuffer.wrap(sums).position(5);
         long[] populations = next(read, types);
         long[] updates = next(read, types);
         long[] edges = next(read, relations);
@@ -70,7 +83,8 @@ public record Survey(
                 sums[0],
                 sums[1] == 0,
                 sums[2],
-                sums[3]);
+                sums[3],
+                sums[4] > 0);
     }
 
     /** How many nodes and edges changed. */

@@ -18,9 +18,7 @@ import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Describes the rows that changed: their size, the mean and deviation of their features, and their class shares. */
 final class RowPublisher {
@@ -37,12 +35,8 @@ final class RowPublisher {
 
     private record Shares(Share features, Share labels) {}
 
-    RowPublisher(Graph graph, Rows grouping, List<String> classOrder) {
-        Map<String, Integer> positions = new HashMap<>();
-        classOrder.forEach(name -> positions.put(name, positions.size()));
-        columns = graph.schema().classes().stream()
-                .mapToInt(name -> requireNonNull(positions.get(name)))
-                .toArray();
+    RowPublisher(Graph graph, Rows grouping, int[] columns) {
+        this.columns = columns;
         this.graph = graph;
         this.grouping = grouping;
         peers = graph.peers();

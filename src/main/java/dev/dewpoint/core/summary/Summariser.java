@@ -32,12 +32,12 @@ public final class Summariser {
     private final RowPublisher rowPublisher;
     private final Snapshot published;
 
-    public Summariser(Graph graph, Rows rows, EdgeCounts counts, EdgeRule.Maker rules, List<String> classOrder) {
+    public Summariser(Graph graph, Rows rows, EdgeCounts counts, EdgeRule.Maker rules, int[] classColumns) {
         this.graph = graph;
         this.rows = rows;
         this.counts = counts;
         this.rules = rules;
-        rowPublisher = new RowPublisher(graph, rows, classOrder);
+        rowPublisher = new RowPublisher(graph, rows, classColumns);
         published = new Snapshot(graph.schema());
     }
 

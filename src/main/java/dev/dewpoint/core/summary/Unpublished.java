@@ -3,7 +3,6 @@ package dev.dewpoint.core.summary;
 import dev.dewpoint.core.cluster.Moves;
 import dev.dewpoint.core.state.SlotSet;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * What the rounds since the last snapshot have changed.
@@ -21,12 +20,9 @@ public record Unpublished(List<SlotSet> rows, List<SlotSet> inflows, List<SlotSe
     }
 
     public Unpublished plus(Unpublished other) {
-        return new Unpublished(join(rows, other.rows), join(inflows, other.inflows), join(members, other.members));
-    }
-
-    private static List<SlotSet> join(List<SlotSet> one, List<SlotSet> other) {
-        return IntStream.range(0, one.size())
-                .mapToObj(at -> one.get(at).plus(other.get(at)))
-                .toList();
+        return new Unpublished(
+                SlotSet.plus(rows, other.rows),
+                SlotSet.plus(inflows, other.inflows),
+                SlotSet.plus(members, other.members));
     }
 }

@@ -22,7 +22,11 @@ final class Access {
 
     /** Null where the request may go on. */
     @Nullable
-    Reply refusal(@Nullable String host, @Nullable String authorization) {
+    Reply refusal(@Nullable String host, @Nullable String origin, @Nullable String authorization) {
+        // A browser would hide the answer from a page of another origin, but the work would still be done for it.
+        if (origin != null && !origin.endsWith("//" + host)) {
+            return Reply.text(403, "a page of another origin may not ask for this");
+        }
         if (token.length > 0) {
             return MessageDigest.isEqual(offered(authorization), token)
                     ? null

@@ -1,10 +1,14 @@
 package dev.dewpoint.service.topology;
 
+import dev.dewpoint.config.Config;
 import dev.dewpoint.core.epoch.Relay;
 import dev.dewpoint.core.epoch.Setup;
+import dev.dewpoint.core.sample.ShardPort;
 import dev.dewpoint.core.state.Room;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.TopicScan;
+import dev.dewpoint.kafka.Topics;
+import dev.dewpoint.service.http.Shards;
 import dev.dewpoint.snapshot.Offsets;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
@@ -14,21 +18,25 @@ import java.util.Properties;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.errors.InvalidStateStoreException;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Kafka Streams, from one start to one stop and under one config. */
-public final class Engine {
+public final class Engine implements Shards {
     private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(20);
 
     private final StateClaim claim;
     private final InputControl control;
     private final Consumer<Throwable> failures;
+    private final Relay relay = new Relay();
     private final KafkaStreams streams;
     private final StreamsMetrics metrics;
     private final Assignments assignments;
@@ -57,7 +65,7 @@ public final class Engine {
                 () -> endsOr(cluster, atStart),
                 Setup::usualRoundRecords,
                 Room.under(folder),
-                new Relay());
+                relay);
         Topology topology = ServiceTopology.build(setup, cluster.inputTopics(), hosts);
         streams = Cluster.client(() -> new KafkaStreams(topology, settings, StreamsSettings.clients(control, hosts)));
         streams.setUncaughtExceptionHandler(this::respond);
@@ -84,6 +92,36 @@ public final class Engine {
                 stop(false);
                 throw e;
             }
+        }
+    }
+
+    @Override
+    public Config config() {
+        return claim.config();
+    }
+
+    @Override
+    public String lineage() {
+        return claim.entry().lineage();
+    }
+
+    @Override
+    public @Nullable ShardPort here(int shard) {
+        return relay.port(shard);
+    }
+
+    @Override
+    public @Nullable String instanceOf(int shard) {
+        TopicPartition partition = new TopicPartition(new Topics(config().name()).exchange(), shard);
+        try {
+            return streams.metadataForAllStreamsClients().stream()
+                    .filter(instance -> instance.topicPartitions().contains(partition))
+                    .map(instance -> Utils.formatAddress(instance.host(), instance.port()))
+                    .findFirst()
+                    .orElse(null);
+        } catch (IllegalStateException | InvalidStateStoreException e) {
+            // It has not started yet, or has stopped.
+            return null;
         }
     }
 

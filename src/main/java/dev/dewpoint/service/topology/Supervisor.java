@@ -19,6 +19,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.streams.StreamsConfig;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,6 +33,7 @@ public final class Supervisor implements AutoCloseable {
 
     private final Cluster cluster;
     private final StateFolder folder;
+    private final String endpoint;
     private final boolean acceptMissing;
     private final Consumer<Throwable> failures;
     private final String instance;
@@ -50,12 +52,14 @@ public final class Supervisor implements AutoCloseable {
     public Supervisor(
             Cluster cluster,
             StateFolder folder,
+            String endpoint,
             boolean acceptMissing,
             Consumer<Manifest> published,
             Consumer<Throwable> failures)
             throws IOException {
         this.cluster = cluster;
         this.folder = folder;
+        this.endpoint = endpoint;
         this.acceptMissing = acceptMissing;
         this.failures = failures;
         new OwnTopics(cluster).checkForService();
@@ -148,6 +152,7 @@ public final class Supervisor implements AutoCloseable {
                 new AtomicBoolean());
         Properties settings =
                 StreamsSettings.of(inForce, folder.storesOf(claim.entry().lineage()), instance);
+        settings.putIfAbsent(StreamsConfig.APPLICATION_SERVER_CONFIG, endpoint);
         Engine fresh = new Engine(inForce, claim, folder.path(), settings, control, hosts, failures);
         fresh.start();
         return fresh;

@@ -22,7 +22,7 @@ class AccessTest {
             })
     void beyondLoopbackOnlyTheTokenOpensIt(
             boolean loopback, String token, String host, String authorization, int code) {
-        Reply refusal = new Access(loopback, token).refusal(host, authorization);
+        Reply refusal = new Access(loopback, token).refusal(host, null, authorization);
         assertThat(refusal == null ? 200 : refusal.code()).isEqualTo(code);
     }
 }

@@ -1,0 +1,17 @@
+package dev.dewpoint.core.sample;
+
+/** What a reader can ask one shard. Each is written as its position here, the number of the lease, and its arguments. */
+enum Question {
+    ENTER,
+    LEAVE,
+    /** The slots of target nodes, by id. */
+    FIND,
+    /** How many nodes a split has, in all or by class. */
+    COUNT,
+    /** The nodes at some ranks of those, with their classes. */
+    PICK,
+    /** Some of the edges into nodes. */
+    EXPAND,
+    /** The features and ids of nodes. */
+    DESCRIBE
+}
