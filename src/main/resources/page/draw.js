@@ -28,11 +28,17 @@ function drawBars(table, bars) {
   }));
 }
 
-/** Draws points of time and value, from zero up to a round number. */
-function drawChart(chart, points, format) {
+const LINE_COLOURS = ["var(--accent)", "var(--second)"];
+
+/** Draws lines of time and value, from zero up to a round number. Where there are several, each has a name. */
+function drawChart(chart, lines, format) {
   const headline = chart.previousElementSibling;
-  headline.textContent = points.length ? format(points.at(-1)[1]) : "none yet";
-  if (!points.length) return;
+  const points = lines.flatMap((line) => line.points ?? []);
+  if (!points.length) return headline.replaceChildren("none yet");
+  headline.replaceChildren(...lines.flatMap(({ points, name }, index) => [
+    format(points.at(-1)[1]),
+    ...(name ? [html("small", { style: `color: ${LINE_COLOURS[index]}` }, ` ${name} `)] : []),
+  ]));
   const { width, height } = chart.getBoundingClientRect();
   const most = Math.max(0.1, ...points.map((point) => point[1]));
   const power = 10 ** Math.floor(Math.log10(most));
@@ -41,15 +47,20 @@ function drawChart(chart, points, format) {
   const [left, bottom] = [46, height - 20];
   const x = (millis) => left + (width - left - 4) * (last > first ? (millis - first) / (last - first) : 1);
   const y = (value) => bottom - (bottom - 10) * (value / top);
-  const line = points.map(([millis, value]) => `${x(millis)},${y(value)}`).join(" ");
+  const draw = ({ points }, index) => {
+    const [line, colour] = [points.map(([millis, value]) => `${x(millis)},${y(value)}`).join(" "), LINE_COLOURS[index]];
+    return [
+      svg("polygon", { points: `${x(first)},${bottom} ${line} ${x(last)},${bottom}`, fill: colour, opacity: index ? 0 : 0.1 }),
+      svg("polyline", { points: line, fill: "none", stroke: colour, "stroke-width": 2, "stroke-linejoin": "round" }),
+      svg("circle", { cx: x(last), cy: y(points.at(-1)[1]), r: 3, fill: colour }),
+    ];
+  };
   chart.replaceChildren(
     ...[0, top / 2, top].flatMap((level) => [
       svg("path", { d: `M${left} ${y(level)}H${width}`, stroke: "var(--rule)" }),
       svg("text", { x: left - 6, y: y(level) + 4, "text-anchor": "end" }, level ? format(level) : "0"),
     ]),
-    svg("polygon", { points: `${x(first)},${bottom} ${line} ${x(last)},${bottom}`, fill: "var(--accent)", opacity: 0.1 }),
-    svg("polyline", { points: line, fill: "none", stroke: "var(--accent)", "stroke-width": 2, "stroke-linejoin": "round" }),
-    svg("circle", { cx: x(last), cy: y(points.at(-1)[1]), r: 3, fill: "var(--accent)" }),
+    ...lines.flatMap(draw),
     svg("text", { x: left, y: height - 4 }, clock(first)),
     svg("text", { x: width, y: height - 4, "text-anchor": "end" }, clock(last)),
   );

@@ -42,9 +42,9 @@ function show(status) {
   if (status.epoch) showSnapshot(status);
   else byId("age").textContent = "none yet";
   byId("accuracy").parentElement.hidden = !status.accuracy;
-  drawChart(byId("freshness"), status.freshness ?? [], duration);
-  drawChart(byId("throughput"), status.throughput ?? [], short);
-  drawChart(byId("accuracy"), status.accuracy ?? [], (score) => short(score));
+  drawChart(byId("freshness"), [{ points: status.freshness }], duration);
+  drawChart(byId("throughput"), [{ points: status.throughput }], short);
+  drawChart(byId("accuracy"), [{ points: status.accuracy, name: "snapshot alone" }, { points: status.accuracy_with_samples, name: "with samples" }], short);
 }
 
 function showRejections(reports) {

@@ -71,7 +71,7 @@ public final class Demo {
         // In a hook too, as a fault of the disk ends the process from another thread.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> discard(folder)));
         try (Deployment deployment = new Deployment(config, Optional.empty(), folder, kafkaPort, http, false);
-                DemoTrainer trainer = new DemoTrainer(deployment)) {
+                DemoTrainer trainer = new DemoTrainer(deployment, http.token(), stop)) {
             audience.started(deployment);
             feed(deployment.cluster(), deployment.until(stop));
         } finally {

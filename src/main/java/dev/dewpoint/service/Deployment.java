@@ -87,10 +87,6 @@ public final class Deployment implements Closeable {
         return metrics;
     }
 
-    public History history() {
-        return history;
-    }
-
     /** Of the status server. */
     public String address() {
         return address;

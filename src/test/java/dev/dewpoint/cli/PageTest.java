@@ -64,6 +64,11 @@ class PageTest extends OnABroker {
             await(() -> text.apply("rejections").contains(MARKUP)
                     && text.apply("classes").contains(MARKUP)
                     && text.apply("nodes").equals("110"));
+            assertThat(browser.findElement(By.id("scores")).isDisplayed()).isFalse();
+            FollowTest.post(deployment, "/scores", "{\"snapshot\": 81.5, \"samples\": 90.25}");
+            await(() -> text.apply("scores").equals("81.5 snapshot alone 90.3 with samples"));
+            assertThat(browser.findElements(By.cssSelector("#accuracy polyline")))
+                    .hasSize(2);
             assertThat(browser.findElements(By.tagName("img"))).isEmpty();
             assertThat(browser.findElements(By.cssSelector("#picture circle"))).isNotEmpty();
             assertThat(browser.getTitle()).contains("paged");
@@ -111,7 +116,7 @@ class PageTest extends OnABroker {
                 false)) {
             send(deployment.cluster(), events);
             checkSnapshot(deployment.cluster(), events);
-            Stream.of("/", "/overview", "/rejected", "/snapshot")
+            Stream.of("/", "/overview", "/rejected", "/snapshot", "/scores")
                     .forEach(path -> assertThat(get(deployment, path)).startsWith("give the token"));
             assertThat(get(deployment, "/healthz") + get(deployment, "/metrics"))
                     .startsWith("ok\n# HELP");

@@ -81,15 +81,8 @@ public final class CondensedGraph {
         }
         for (Schema.Direction direction : schema.publishedDirections()) {
             String path = schema.path(direction);
-            TensorReader.Tensor index =
-                    file.get("edge_index/" + path, Dtype.I64).shaped(2, -1);
-            int count = index.side(1);
             int rows = rowCount(direction.to());
-            means.add(MeanGraph.Means.of(
-                    index.readInts(0, count, 0, rowCount(direction.from()) - 1),
-                    index.readInts(count, count, 0, rows - 1),
-                    vector("edge_weight/" + path, count),
-                    rows));
+            means.add(MeanGraph.Means.read(file, path, rowCount(direction.from()), rows));
             degrees.add(vector("degree/" + path, rows));
         }
         int[] mask = file.get("train_mask/" + schema.targetName(), Dtype.BOOL)

@@ -5,13 +5,15 @@ import dev.dewpoint.base.graph.IdentityCode;
 import dev.dewpoint.base.graph.Metapaths;
 import dev.dewpoint.base.graph.Schema;
 import dev.dewpoint.base.graph.WholeGraph;
+import dev.dewpoint.base.tensor.Dtype;
+import dev.dewpoint.base.tensor.TensorReader;
 import dev.dewpoint.learn.model.MiniBatch;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A whole graph or a snapshot as a model reads it: features, and for each published direction a weighted mean. */
+/** A whole graph, snapshot or sample as a model reads it: features, and for each published direction a weighted mean. */
 public record MeanGraph(Schema schema, List<FeatureRows> features, List<Means> means) implements Metapaths.Graph {
 
     /** Per destination, the sources at {@code [starts[row], starts[row + 1])}, with weights that sum to 1. */
@@ -32,6 +34,20 @@ public record MeanGraph(Schema schema, List<FeatureRows> features, List<Means> m
                         (float) ((weights == null ? 1 : weights[edge]) / totals[dst[edge]]);
             }
             return means;
+        }
+
+        /** The weighted edges of one direction in a snapshot or a sample. */
+        static Means read(TensorReader file, String path, int sourceRows, int rows) {
+            TensorReader.Tensor index =
+                    file.get("edge_index/" + path, Dtype.I64).shaped(2, -1);
+            int count = index.side(1);
+            float[] weights = new float[count];
+            file.get("edge_weight/" + path, Dtype.F32).shaped(count).readFloats(0, weights, count);
+            return of(
+                    index.readInts(0, count, 0, sourceRows - 1),
+                    index.readInts(count, count, 0, rows - 1),
+                    weights,
+                    rows);
         }
     }
 

@@ -1,7 +1,6 @@
 package dev.dewpoint.learn.evaluation;
 
-import dev.dewpoint.base.graph.Split;
-import dev.dewpoint.base.graph.WholeGraph;
+import dev.dewpoint.base.graph.Schema;
 import dev.dewpoint.base.tensor.TensorReader;
 import dev.dewpoint.learn.model.Blas;
 import dev.dewpoint.learn.model.Loss;
@@ -14,15 +13,17 @@ import dev.dewpoint.snapshot.SnapshotFile;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Trains a new model on each snapshot of a changing graph, and keeps the first to compare with. */
+/** Trains a new model on each snapshot of a changing graph, lets a copy go on with samples, and keeps the first. */
 public final class Retrainer implements AutoCloseable {
     private final Trainer trainer;
     private final CondensedGraph.Training training;
     private final long seed;
     private @Nullable SeHgnn first;
+    private @Nullable Schema schemaOfFirst;
 
     /** On the validation nodes, which had no part in training. */
-    public record Scores(Score retrained, Score trainedOnce, double trainingSeconds) {}
+    public record Scores(
+            Score snapshotAlone, Score withSamples, Score trainedOnce, double snapshotSeconds, double samplesSeconds) {}
 
     public Retrainer(Trainer trainer, CondensedGraph.Training training, long seed) {
         this.trainer = trainer;
@@ -38,25 +39,33 @@ public final class Retrainer implements AutoCloseable {
         }
     }
 
-    /** Null where the graph has no training or no validation nodes yet. */
-    public @Nullable Scores score(Snapshot snapshot, WholeGraph graph) {
-        if (Evaluation.nodes(graph, Split.TRAIN).length == 0 || Evaluation.nodes(graph, Split.VAL).length == 0) {
-            return null;
-        }
-        List<MiniBatch> validation = Evaluation.miniBatches(graph, MeanGraph.of(graph), Split.VAL);
-        Loss loss = Loss.of(graph.schema());
+    /** The snapshot must have training rows, and neither list may be empty. */
+    Scores score(Snapshot snapshot, List<MiniBatch> samples, List<MiniBatch> validation) {
+        Schema schema = snapshot.schema();
+        Loss loss = Loss.of(schema);
         long start = System.nanoTime();
-        CondensedGraph small = new CondensedGraph(TensorReader.of(SnapshotFile.toBytes(snapshot)), graph.schema());
+        CondensedGraph small = new CondensedGraph(TensorReader.of(SnapshotFile.toBytes(snapshot)), schema);
         SeHgnn model =
                 trainer.trainBlind(small.examples(training), validation.get(0).widths(), loss, seed);
-        double seconds = (System.nanoTime() - start) / 1e9;
-        Score score = Score.of(model, validation, loss);
-        if (first == null) {
+        if (first == null || !schema.equals(schemaOfFirst)) {
+            close();
             first = model;
-        } else {
-            model.close();
+            schemaOfFirst = schema;
         }
-        return new Scores(score, Score.of(first, validation, loss), seconds);
+        long between = System.nanoTime();
+        try (SeHgnn further = trainer.trainFurther(model, samples, loss, seed)) {
+            long end = System.nanoTime();
+            return new Scores(
+                    Score.of(model, validation, loss),
+                    Score.of(further, validation, loss),
+                    Score.of(first, validation, loss),
+                    (between - start) / 1e9,
+                    (end - between) / 1e9);
+        } finally {
+            if (!model.equals(first)) {
+                model.close();
+            }
+        }
     }
 
     @Override

@@ -15,7 +15,8 @@ public final class ScoreHistory {
 
     public void add(Retrainer.Scores scores) {
         seconds = (System.nanoTime() - start) / 1e9;
-        plot.add("retrained on fresh snapshots", seconds, scores.retrained().micro());
+        plot.add("retrained on fresh snapshots", seconds, scores.snapshotAlone().micro());
+        plot.add("and then on samples", seconds, scores.withSamples().micro());
         plot.add("trained once", seconds, scores.trainedOnce().micro());
     }
 

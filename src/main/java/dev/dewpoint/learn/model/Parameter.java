@@ -44,7 +44,11 @@ public final class Parameter {
     }
 
     void returnToKept() {
-        System.arraycopy(kept, 0, values, 0, values.length);
+        setTo(kept);
+    }
+
+    void setTo(float[] others) {
+        System.arraycopy(others, 0, values, 0, values.length);
         version++;
     }
 

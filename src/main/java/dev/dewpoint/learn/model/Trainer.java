@@ -4,6 +4,7 @@ import dev.dewpoint.base.math.Seeds;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 
 /** Trains SeHGNN with Adam, and keeps the pass with the best micro-F1 on the whole graph's validation nodes. */
 public record Trainer(SeHgnn.Shape shape, int passes, int patience) {
@@ -14,10 +15,16 @@ public record Trainer(SeHgnn.Shape shape, int passes, int patience) {
             Function<SplittableRandom, List<MiniBatch>> examples, List<Integer> widths, Loss loss, long seed) {
         SeHgnn model = new SeHgnn(widths, loss.classes(), shape, seed);
         SplittableRandom random = new SplittableRandom(Seeds.mix(seed, "draws"));
-        for (int pass = 0; pass < passes && !Thread.currentThread().isInterrupted(); pass++) {
-            learn(model, examples.apply(random), loss);
+        return afterAllPasses(model, pass -> examples.apply(random), loss);
+    }
+
+    /** A copy of {@code start} that has gone on with one mini-batch for each pass, in turn. */
+    public SeHgnn trainFurther(SeHgnn start, List<MiniBatch> examples, Loss loss, long seed) {
+        SeHgnn model = new SeHgnn(examples.get(0).widths(), loss.classes(), shape, seed);
+        for (int at = 0; at < model.parameters().size(); at++) {
+            model.parameters().get(at).setTo(start.parameters().get(at).values);
         }
-        return model;
+        return afterAllPasses(model, pass -> List.of(examples.get(pass % examples.size())), loss);
     }
 
     /**
@@ -45,6 +52,13 @@ public record Trainer(SeHgnn.Shape shape, int passes, int patience) {
             }
         }
         model.parameters().forEach(Parameter::returnToKept);
+        return model;
+    }
+
+    private SeHgnn afterAllPasses(SeHgnn model, IntFunction<List<MiniBatch>> examples, Loss loss) {
+        for (int pass = 0; pass < passes && !Thread.currentThread().isInterrupted(); pass++) {
+            learn(model, examples.apply(pass), loss);
+        }
         return model;
     }
 

@@ -28,8 +28,10 @@ public final class History {
         last = manifest;
     }
 
-    public synchronized void scored(double microF1) {
-        add("accuracy", System.currentTimeMillis(), microF1);
+    synchronized void scored(double snapshotAlone, double withSamples) {
+        long millis = System.currentTimeMillis();
+        add("accuracy", millis, snapshotAlone);
+        add("accuracy_with_samples", millis, withSamples);
     }
 
     synchronized Map<String, Object> toMap() {

@@ -22,6 +22,7 @@ public final class StatusRoutes {
         server.open("/status", () -> Reply.json(status(service)));
         server.guard("/", StatusRoutes::page);
         server.guard("/rejected", () -> Reply.json(service.recentRejections()));
+        server.guard("/scores", new ScoresRoute(history));
         server.guard("/overview", () -> {
             Map<String, Object> overview = status(service);
             Manifest newest = service.newest();
