@@ -5,6 +5,12 @@ x-dewpoint: &dewpoint
   depends_on:
     kafka: {condition: service_healthy}
 
+x-settings: &settings
+  DEWPOINT_BOOTSTRAP: kafka:19092
+  DEWPOINT_MEMORY: 2g
+  # Without one, the status page and samples stay closed, and the trainer cannot work.
+  DEWPOINT_HTTP_TOKEN: ${DEWPOINT_HTTP_TOKEN:-}
+
 services:
   kafka:
     image: apache/kafka:4.4.0
@@ -30,17 +36,24 @@ services:
       timeout: 10s
       retries: 12
 
-  dewpoint:
+  dewpoint: &instance
     <<: *dewpoint
     command: [run, /opt/dewpoint/topology/demo.yaml, --data-dir, /data, --http-host, 0.0.0.0, --http-port, "8080"]
     ports: ["127.0.0.1:8080:8080"]
     volumes: ["state:/data"]
     stop_grace_period: 30s
     environment:
-      DEWPOINT_BOOTSTRAP: kafka:19092
-      DEWPOINT_MEMORY: 2g
-      # Without one, the status page stays closed.
-      DEWPOINT_HTTP_TOKEN: ${DEWPOINT_HTTP_TOKEN:-}
+      <<: *settings
+      DEWPOINT_KAFKA_APPLICATION_SERVER: dewpoint:8080
+
+  second:
+    <<: *instance
+    profiles: [second]
+    ports: ["127.0.0.1:8081:8080"]
+    volumes: ["second-state:/data"]
+    environment:
+      <<: *settings
+      DEWPOINT_KAFKA_APPLICATION_SERVER: second:8080
 
   feed:
     <<: *dewpoint
@@ -48,11 +61,9 @@ services:
 
   trainer:
     <<: *dewpoint
-    command: [evaluate, /opt/dewpoint/topology/demo.yaml, --follow, --width, "32", --http-host, 0.0.0.0, --http-port, "8080"]
+    command: [evaluate, /opt/dewpoint/topology/demo.yaml, --follow, --url, "http://dewpoint:8080", --width, "32", --http-host, 0.0.0.0, --http-port, "8080"]
     cpus: 0.5
-    environment:
-      DEWPOINT_BOOTSTRAP: kafka:19092
-      DEWPOINT_MEMORY: 2g
+    environment: *settings
 
   prometheus:
     image: prom/prometheus:v3.5.0
@@ -76,3 +87,4 @@ services:
 volumes:
   kafka:
   state:
+  second-state:

@@ -18,6 +18,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 LAUNCHER = ROOT / "dewpoint"
+TOKEN = "secret"
 EVERYTHING = [
     "--set=monitoring.serviceMonitor=true,monitoring.rules=true,monitoring.dashboard=true,monitoring.labels.a=b",
     "--set=tokenSecret=token,kafka.settingsSecret=kafka,kafka.tlsSecret=tls,replicas=3,kafka.standbyReplicas=1",
@@ -153,6 +154,24 @@ def test_compose_is_valid_and_publishes_ports_on_loopback_only():
     assert files and all(map(os.path.isfile, files))
 
 
+@needs("docker-compose")
+def test_under_compose_each_instance_has_its_own_address_and_all_have_one_token():
+    environment = os.environ | {"DEWPOINT_HTTP_TOKEN": TOKEN}
+    config = run("docker-compose", "--profile=second", "config", "--format=json", cwd=ROOT, env=environment)
+    services = json.loads(config)["services"]
+
+    def option(name, flag):
+        return services[name]["command"][services[name]["command"].index(flag) + 1]
+
+    addresses = {name: f"{name}:{option(name, '--http-port')}" for name in ("dewpoint", "second")}
+    for name, address in addresses.items():
+        assert services[name]["environment"]["DEWPOINT_KAFKA_APPLICATION_SERVER"] == address
+        assert option(name, "--http-host") == "0.0.0.0"
+    assert len({services[name]["volumes"][0]["source"] for name in addresses}) == 2
+    assert option("trainer", "--url") == f"http://{addresses['dewpoint']}"
+    assert {services[name]["environment"]["DEWPOINT_HTTP_TOKEN"] for name in (*addresses, "trainer")} == {TOKEN}
+
+
 @needs("helm")
 def test_the_chart_is_clean_and_refuses_bad_values():
     run("helm", "lint", "--strict", ROOT / "helm")
@@ -219,8 +238,8 @@ def define_monitoring(kubectl):
 
 
 @needs("helm", "kubectl", "kube-apiserver", "etcd", "openssl")
-def test_a_restricted_cluster_accepts_the_chart_and_its_pod_starts_the_service(kubectl, tmp_path):
-    kafka, http = free_port(), free_port()
+def test_a_restricted_cluster_accepts_the_chart_and_its_pods_reach_each_other(kubectl, tmp_path):
+    kafka = free_port()
     define_monitoring(kubectl)
     kubectl("label", "namespace", "default", "pod-security.kubernetes.io/enforce=restricted")
     rendered = run("helm", "template", "shop", ROOT / "helm", *EVERYTHING, f"--set=kafka.bootstrap=127.0.0.1:{kafka}")
@@ -234,22 +253,49 @@ def test_a_restricted_cluster_accepts_the_chart_and_its_pod_starts_the_service(k
         kubectl("create", "-f-", input=json.dumps(pod | {"spec": spec | {"securityContext": {}}}))
     kubectl("create", "-f-", input=json.dumps(pod))
 
+    service = json.loads(kubectl("get", "service/shop-dewpoint", "-ojson"))["spec"]
+    assert service["clusterIP"] == "None" and service["publishNotReadyAddresses"]
+
     container = spec["containers"][0]
     (tmp_path / "config.yaml").write_text(kubectl("get", "cm/shop-dewpoint", r"-ojsonpath={.data.config\.yaml}"))
-    here = {"/opt/dewpoint": ROOT, "/etc/dewpoint/config": tmp_path, "=/data": f"={tmp_path}/state"}
-    here |= {"0.0.0.0": "127.0.0.1", "=8080": f"={http}"}
+    ports = {f"shop-dewpoint-{number}": free_port() for number in range(2)}
+    with contextlib.ExitStack() as processes:
+        processes.enter_context(running(LAUNCHER, "broker", "--kafka-port", kafka, "--data-dir", tmp_path / "broker"))
+        for name, port in ports.items():
+            processes.enter_context(running_pod(container, name, port, tmp_path))
+        events = ROOT / "topology/shop.jsonl"
+        run(LAUNCHER, "send", tmp_path / "config.yaml", events, f"--bootstrap=127.0.0.1:{kafka}")
+        for port in ports.values():
+            for probe in ("startupProbe", "livenessProbe", "readinessProbe"):
+                eventually(lambda port=port, probe=probe: get(port, container[probe]["httpGet"]["path"]))
+            with pytest.raises(urllib.error.HTTPError, match="401"):
+                get(port, "/")
+            # There is one shard, so one of the two has to ask the other.
+            eventually(lambda port=port: check_sample(port))
+
+
+def running_pod(container, name, port, folder):
+    """Runs the container's command and variables, with loopback in place of the pod's name in the cluster's DNS."""
+    here = {"/opt/dewpoint": ROOT, "/etc/dewpoint/config": folder, "=/data": f"={folder}/{name}"}
+    here |= {"0.0.0.0": "127.0.0.1", "=8080": f"={port}"}
     command = container["command"] + container["args"]
     for inside, outside in here.items():
         command = [word.replace(inside, str(outside)) for word in command]
-    variables = {variable["name"]: variable.get("value", "shop-dewpoint-0") for variable in container["env"]}
-    with (
-        running(LAUNCHER, "broker", "--kafka-port", kafka, "--data-dir", tmp_path / "broker"),
-        running(*command, env=os.environ | variables),
-    ):
-        for probe in ("startupProbe", "livenessProbe", "readinessProbe"):
-            eventually(lambda probe=probe: get(http, container[probe]["httpGet"]["path"]))
-        with pytest.raises(urllib.error.HTTPError, match="401"):
-            get(http, "/")
+    variables = {}
+    for variable in container["env"]:
+        value = variable.get("value") or (name if "fieldRef" in variable["valueFrom"] else TOKEN)
+        variables[variable["name"]] = re.sub(r"\$\((\w+)\)", lambda earlier: variables[earlier[1]], value)
+    assert variables["DEWPOINT_KAFKA_APPLICATION_SERVER"] == f"{name}.shop-dewpoint.default.svc:8080"
+    variables["DEWPOINT_KAFKA_APPLICATION_SERVER"] = f"localhost:{port}"
+    return running(*command, env=os.environ | variables)
+
+
+def check_sample(port):
+    body, headers = b'{"split": "train", "count": 1}', {"Authorization": f"Bearer {TOKEN}"}
+    request = urllib.request.Request(f"http://127.0.0.1:{port}/sample", body, headers)
+    with urllib.request.urlopen(request, timeout=10) as reply:
+        header = json.loads(reply.read(int.from_bytes(reply.read(8), "little")))
+    assert json.loads(header["__metadata__"]["dewpoint"])["seeds"] == 1
 
 
 def test_the_archive_runs_outside_the_checkout(tmp_path):

@@ -27,7 +27,7 @@ kafka:
   # A Secret to mount at /etc/dewpoint/tls, for the settings ssl.*.location.
   tlsSecret: ""
 
-# A Secret with the key "token", which opens the status page and its download.
+# A Secret with the key "token", which opens the status page, its download and samples. The pods also give it to each other.
 tokenSecret: ""
 
 extraArgs: []

@@ -57,6 +57,9 @@ spec:
             # Static membership: a pod that restarts gets its own shards back, without a rebalance.
             - name: DEWPOINT_KAFKA_GROUP_INSTANCE_ID
               valueFrom: {fieldRef: {fieldPath: metadata.name}}
+            # Where the other pods ask this one for its shards. Unlike its IP address, the name outlives a restart.
+            - name: DEWPOINT_KAFKA_APPLICATION_SERVER
+              value: "$(DEWPOINT_KAFKA_GROUP_INSTANCE_ID).{{ include "dewpoint.name" . }}.{{ .Release.Namespace }}.svc:8080"
             {{- with .Values.tokenSecret }}
             - name: DEWPOINT_HTTP_TOKEN
               valueFrom: {secretKeyRef: {name: {{ quote . }}, key: token}}
