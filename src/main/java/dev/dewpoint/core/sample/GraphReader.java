@@ -85,14 +85,22 @@ public final class GraphReader implements AutoCloseable {
         return counts;
     }
 
+    /** Per shard, how many nodes of the split have a key below {@code key}, among those that {@code seed} gives them. */
+    int[] countBefore(Split split, long seed, long key) {
+        List<ByteWriter> questions = questions(Question.COUNT_BEFORE);
+        questions.forEach(
+                question -> question.unsigned(split.ordinal()).signed(seed).signed(key));
+        return read(questions).stream().mapToInt(ByteReader::index).toArray();
+    }
+
     /** The node at a rank among those that {@link #count} found of one class on one shard. */
     record Rank(int shard, int ofClass, int rank) {}
 
     record Labelled(long home, int[] classes) {}
 
-    List<Labelled> pick(Split split, List<Rank> ranks) {
+    List<Labelled> pick(Split split, List<Rank> ranks, long seed) {
         List<ByteWriter> questions = questions(Question.PICK);
-        questions.forEach(question -> question.unsigned(split.ordinal()));
+        questions.forEach(question -> question.unsigned(split.ordinal()).signed(seed));
         ranks.forEach(rank -> questions.get(rank.shard()).signed(rank.ofClass()).unsigned(rank.rank()));
         List<ByteReader> answers = read(questions);
         return ranks.stream()

@@ -44,6 +44,7 @@ public final class GraphView {
                 split(in)
                         .counts(in.flag())
                         .forEach((ofClass, count) -> out.signed(ofClass).unsigned(count));
+            case COUNT_BEFORE -> out.unsigned(split(in).countBefore(in.signed(), in.signed()));
             case PICK -> pick(split(in), in, out);
             case EXPAND -> expand(in, out);
             case DESCRIBE -> {
@@ -63,8 +64,9 @@ public final class GraphView {
     }
 
     private static void pick(SplitIndex split, ByteReader in, ByteWriter out) {
+        long seed = in.signed();
         while (in.hasMore()) {
-            int slot = split.slotAt((int) in.signed(), in.index());
+            int slot = split.slotAt((int) in.signed(), in.index(), seed);
             out.unsigned(slot).indices(split.classesOf(slot));
         }
     }

@@ -8,6 +8,8 @@ enum Question {
     FIND,
     /** How many nodes a split has, in all or by class. */
     COUNT,
+    /** How many of them come before a key, in the order that a seed gives. */
+    COUNT_BEFORE,
     /** The nodes at some ranks of those, with their classes. */
     PICK,
     /** Some of the edges into nodes. */

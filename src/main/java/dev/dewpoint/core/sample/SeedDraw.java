@@ -27,6 +27,41 @@ final class SeedDraw {
     }
 
     static List<GraphReader.Labelled> from(GraphReader reader, Split split, SampleRequest request) {
+        return request.skip() < 0 ? drawn(reader, split, request) : nextOfPass(reader, split, request);
+    }
+
+    private static List<GraphReader.Labelled> nextOfPass(GraphReader reader, Split split, SampleRequest request) {
+        int[] from = firstOfEachShard(reader, split, request.seed(), request.skip());
+        int[] to = firstOfEachShard(reader, split, request.seed(), (long) request.skip() + request.count());
+        SampleRequest.checkSeeds(Apportion.sum(to) - Apportion.sum(from));
+        List<GraphReader.Rank> ranks = new ArrayList<>();
+        for (int shard = 0; shard < from.length; shard++) {
+            for (int rank = from[shard]; rank < to[shard]; rank++) {
+                ranks.add(new GraphReader.Rank(shard, SplitIndex.SHUFFLED, rank));
+            }
+        }
+        return reader.pick(split, ranks, request.seed());
+    }
+
+    /** How many of the first {@code wanted} nodes, in the seed's order, each shard has. Found by halving the range of keys. */
+    private static int[] firstOfEachShard(GraphReader reader, Split split, long seed, long wanted) {
+        long low = -1;
+        long high = wanted == 0 ? 0 : SplitIndex.KEY_END;
+        int[] belowHigh = reader.countBefore(split, seed, high);
+        while (Apportion.sum(belowHigh) > wanted && high - low > 1) {
+            long middle = (low + high) / 2;
+            int[] below = reader.countBefore(split, seed, middle);
+            if (Apportion.sum(below) < wanted) {
+                low = middle;
+            } else {
+                high = middle;
+                belowHigh = below;
+            }
+        }
+        return belowHigh;
+    }
+
+    private static List<GraphReader.Labelled> drawn(GraphReader reader, Split split, SampleRequest request) {
         SortedMap<Integer, int[]> counts = reader.count(split, request.balanced());
         List<Urn> urns = new ArrayList<>();
         counts.forEach((ofClass, byShard) -> urns.add(new Urn(
@@ -47,7 +82,7 @@ final class SeedDraw {
                     urns.remove(chosen);
                 }
             }
-            reader.pick(split, ranks).forEach(node -> drawn.putIfAbsent(node.home(), node));
+            reader.pick(split, ranks, request.seed()).forEach(node -> drawn.putIfAbsent(node.home(), node));
         }
         return List.copyOf(drawn.values());
     }

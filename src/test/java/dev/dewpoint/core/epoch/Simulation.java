@@ -9,6 +9,7 @@ import dev.dewpoint.base.io.Tree;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.core.intake.EventBatch;
 import dev.dewpoint.core.intake.Vocabulary;
+import dev.dewpoint.core.sample.ShardPort;
 import dev.dewpoint.core.state.Room;
 import dev.dewpoint.input.events.EventWriter;
 import dev.dewpoint.snapshot.Epoch;
@@ -86,7 +87,38 @@ final class Simulation implements AutoCloseable {
                 () -> Offsets.NONE,
                 seed % 5 == 1 ? weight -> 20 + weight / 2 : Setup::usualRoundRecords,
                 new Room(TempFolders.forFiles(), seed % 2 == 0 ? Long.MAX_VALUE : 0, 0),
-                relays.get(shard % (1 + (int) (seed / 4 % relays.size()))));
+                relay(shard));
+    }
+
+    /** Null while a shard is between a crash and its next start. Any thread may ask. */
+    List<ShardPort> ports() {
+        List<ShardPort> ports = IntStream.range(0, config.partitions())
+                .mapToObj(shard -> relay(shard).port(shard))
+                .toList();
+        return ports.stream().anyMatch(Objects::isNull) ? null : ports;
+    }
+
+    NaiveGraph graphAt(Offsets offsets) {
+        List<InputRecord> covered = covered(offsets);
+        return new NaiveGraph(
+                config.schema(),
+                config.schema().shortestTtlMillis() > 0
+                        ? new NaiveWindows(config, covered).events()
+                        : covered.stream().map(InputRecord::event).toList());
+    }
+
+    private Relay relay(int shard) {
+        return relays.get(shard % (1 + (int) (seed / 4 % relays.size())));
+    }
+
+    /** In the order in which they count. */
+    private List<InputRecord> covered(Offsets offsets) {
+        return IntStream.range(0, input.size())
+                .boxed()
+                .flatMap(partition ->
+                        input.get(partition).stream().limit(offsets.of(new Offsets.Partition(TOPIC, partition))))
+                .sorted(Comparator.comparingLong(InputRecord::stamp))
+                .toList();
     }
 
     boolean isWorking() {
@@ -213,18 +245,17 @@ final class Simulation implements AutoCloseable {
                 .as("the watermark never falls")
                 .isGreaterThanOrEqualTo(last == null || last.watermark() == null ? Long.MIN_VALUE : last.watermark());
         assertThat(members.header()).as("the members come first").isEqualTo(header);
-        List<InputRecord> covered = new ArrayList<>();
+
         for (int partition = 0; partition < input.size(); partition++) {
             assertThat(offset(header, partition))
                     .as("offsets never fall")
                     .isGreaterThanOrEqualTo(last == null ? 0 : offset(last, partition));
-            covered.addAll(input.get(partition).subList(0, (int) offset(header, partition)));
         }
         last = header;
         if (oracle == null) {
             return;
         }
-        covered.sort(Comparator.comparingLong(InputRecord::stamp));
+        List<InputRecord> covered = covered(header.offsets());
         NaiveGraph graph = oracle.apply(covered, header);
         Promises.check(graph, config.condense(), snapshots.snapshot(), members.members());
         assertThat(epoch.manifest().figures().sum(Figure.EVENTS))
