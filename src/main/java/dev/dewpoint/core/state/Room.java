@@ -29,7 +29,7 @@ public final class Room {
 
     /** For the service, whose features lie in files under {@code folder}. */
     public static Room under(Path folder) {
-        return new Room(folder, Math.min(Long.getLong("hot", MOST_BYTES), allowance()), SMALL_BYTES);
+        return new Room(folder, Math.min(MOST_BYTES, allowance()), SMALL_BYTES);
     }
 
     /** For a command that ends soon. It uses files only once the heap's share is full. */
