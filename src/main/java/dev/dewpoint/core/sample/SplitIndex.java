@@ -24,6 +24,9 @@ final class SplitIndex {
     /** Stands for a class where all nodes are meant, in the order of their keys. */
     static final int SHUFFLED = -2;
 
+    /** A label may name no class, where nodes have several. Such nodes are balanced as a class of their own. */
+    private static final int[] NO_CLASS = {-3};
+
     /** Keys lie from 0 to below this. */
     static final long KEY_END = 1L << 62;
 
@@ -102,7 +105,8 @@ final class SplitIndex {
         if (byClass == null) {
             Map<Integer, IntArrayList> lists = new HashMap<>();
             for (int slot : slots) {
-                for (int index : classesOf(slot)) {
+                int[] classes = classesOf(slot);
+                for (int index : classes.length == 0 ? NO_CLASS : classes) {
                     lists.computeIfAbsent(index, unused -> new IntArrayList()).add(slot);
                 }
             }
