@@ -1,6 +1,5 @@
 package dev.dewpoint.cli;
 
-import dev.dewpoint.base.graph.FeatureRows;
 import dev.dewpoint.base.io.ConfigRefusal;
 import dev.dewpoint.base.io.OutputFile;
 import dev.dewpoint.config.Config;
@@ -9,13 +8,14 @@ import dev.dewpoint.input.Feedback;
 import dev.dewpoint.input.Input;
 import dev.dewpoint.input.LoadedGraph;
 import dev.dewpoint.job.Export;
+import dev.dewpoint.job.ExportedFile;
+import dev.dewpoint.job.GraphDownload;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.InputGuard;
 import dev.dewpoint.snapshot.Header;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "export",
-        description = "Writes the whole graph, from the service's input topics or from a file, to apply a model to.")
+        description =
+                "Writes the whole graph, from a running service, its input topics or a file, to apply a model to.")
 final class ExportCommand extends BaseCommand {
     @Parameters(
             index = "0",
@@ -45,6 +46,13 @@ final class ExportCommand extends BaseCommand {
             paramLabel = "FILE",
             description = "Also writes the id of each row, as CSV. The graph file has them too.")
     private @Nullable Path idsFile;
+
+    @Option(
+            names = "--url",
+            paramLabel = "URL",
+            description =
+                    "Takes it from the state of the service at this address, and needs no broker. Its token is read from DEWPOINT_HTTP_TOKEN.")
+    private @Nullable String url;
 
     @Option(names = "--at", paramLabel = "SNAPSHOT", description = "Stops at the offsets of this snapshot file.")
     private @Nullable Path snapshotFile;
@@ -73,7 +81,20 @@ final class ExportCommand extends BaseCommand {
         if (inputName != null && snapshotFile != null) {
             throw new ConfigRefusal("--at: offsets apply to topics, not to a file");
         }
+        if (url != null && (inputName != null || snapshotFile != null)) {
+            throw new ConfigRefusal(
+                    "--url: gives the service's graph as it is now, so it goes with neither INPUT nor --at");
+        }
         ConfigSource source = overrides.over(alone ? null : Path.of(first));
+        if (url == null) {
+            load(source, inputName);
+        } else {
+            download(new GraphDownload(url, HttpOptions.token()), source.resolve());
+        }
+        out().println(new ExportedFile(out).summary());
+    }
+
+    private void load(ConfigSource source, @Nullable String inputName) throws IOException {
         LoadedGraph loaded;
         try (ProgressDisplay progress = new ProgressDisplay(err())) {
             Feedback feedback = badLines.feedback(progress);
@@ -83,16 +104,15 @@ final class ExportCommand extends BaseCommand {
         }
         badLines.summarise();
         Export.write(loaded, out, idsFile);
-        out().printf(
-                        Locale.ROOT,
-                        "%,d nodes and %,d edges, with %,d events rejected%n",
-                        loaded.graph().features().stream()
-                                .mapToLong(FeatureRows::count)
-                                .sum(),
-                        loaded.graph().edges().stream()
-                                .mapToLong(edges -> edges.src().length)
-                                .sum(),
-                        loaded.reading().rejected());
+    }
+
+    private void download(GraphDownload download, Config config) throws IOException {
+        try (ProgressDisplay progress = new ProgressDisplay(err())) {
+            download.save(config.name(), out, badLines.feedback(progress));
+        }
+        if (idsFile != null) {
+            new ExportedFile(out).saveIds(idsFile);
+        }
     }
 
     private LoadedGraph ofTopics(Config config, Feedback feedback) throws IOException {

@@ -22,11 +22,12 @@ final class HttpOptions {
     private String host = "127.0.0.1";
 
     WebServer.Place place() {
-        // Not an option, as a command line is there for all to read.
-        return new WebServer.Place(
-                host,
-                Port.orPreferred(port, Port.HTTP),
-                Objects.requireNonNullElse(System.getenv("DEWPOINT_HTTP_TOKEN"), "")
-                        .strip());
+        return new WebServer.Place(host, Port.orPreferred(port, Port.HTTP), token());
+    }
+
+    /** Empty where there is none. Not an option, as a command line is there for all to read. */
+    static String token() {
+        return Objects.requireNonNullElse(System.getenv("DEWPOINT_HTTP_TOKEN"), "")
+                .strip();
     }
 }

@@ -2,10 +2,12 @@ package dev.dewpoint.input;
 
 import dev.dewpoint.base.graph.Event;
 import dev.dewpoint.base.graph.FeatureRows;
+import dev.dewpoint.base.graph.IdList;
 import dev.dewpoint.base.graph.NamedGraph;
 import dev.dewpoint.base.graph.Schema;
 import dev.dewpoint.base.graph.Split;
 import dev.dewpoint.base.graph.WholeGraph;
+import dev.dewpoint.base.math.Bits;
 import dev.dewpoint.base.math.Sorting;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.core.exchange.Peers;
@@ -15,6 +17,7 @@ import dev.dewpoint.core.intake.Merger;
 import dev.dewpoint.core.state.Adjacency;
 import dev.dewpoint.core.state.GraphStore;
 import dev.dewpoint.core.state.HiddenEdges;
+import dev.dewpoint.core.state.NodeLabels;
 import dev.dewpoint.core.state.Nodes;
 import dev.dewpoint.core.state.Room;
 import dev.dewpoint.core.state.Space;
@@ -23,7 +26,6 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -31,10 +33,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Joins events into a whole graph by the service's own logic. */
 public final class GraphBuilder {
-    /** So that the ids 0 to n come out as those rows, and the order of events does not matter. */
-    private static final Comparator<String> ID_ORDER =
-            Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
-
     /** After this much input, the room of whatever has gone is used again. */
     private static final long SETTLE_BYTES = 64 << 20;
 
@@ -80,17 +78,21 @@ public final class GraphBuilder {
     public NamedGraph build() {
         settle();
         List<List<String>> ids = new ArrayList<>();
+        List<int[]> slotsByRow = new ArrayList<>();
         List<int[]> numbers = new ArrayList<>();
         List<FeatureRows> features = new ArrayList<>();
         for (int type = 0; type < graph.typeCount(); type++) {
             Nodes nodes = graph.nodes(type);
-            String[] sorted = nodes.present().stream().mapToObj(nodes::id).toArray(String[]::new);
-            Arrays.parallelSort(sorted, ID_ORDER);
-            int[] slots = Arrays.stream(sorted).mapToInt(nodes::find).toArray();
+            int[] present = Bits.toArray(nodes.present());
+            IdList found = new IdList();
+            Arrays.stream(present).forEach(slot -> found.add(nodes.id(slot)));
+            int[] order = found.rowOrder();
+            int[] slots = Arrays.stream(order).map(at -> present[at]).toArray();
             int[] rows = new int[nodes.size()];
             Arrays.fill(rows, -1);
             IntStream.range(0, slots.length).forEach(row -> rows[slots[row]] = row);
-            ids.add(List.of(sorted));
+            ids.add(found.inOrder(order));
+            slotsByRow.add(slots);
             numbers.add(rows);
             features.add(new FeatureRows(slots.length, row -> nodes.features(slots[row])));
         }
@@ -99,15 +101,11 @@ public final class GraphBuilder {
                 .map(direction ->
                         edges(graph.sources(direction), numbers.get(direction.from()), numbers.get(direction.to())))
                 .toList();
-        List<String> targets = ids.get(schema.target());
-        int[][] classes = new int[targets.size()][0];
-        @Nullable Split[] splits = new Split[targets.size()];
-        Nodes nodes = graph.nodes(schema.target());
+        int[] targets = slotsByRow.get(schema.target());
+        int[][] classes = new int[targets.length][0];
+        @Nullable Split[] splits = new Split[targets.length];
         for (int row = 0; row < splits.length; row++) {
-            int[] trained = nodes.label(nodes.find(targets.get(row)));
-            Event.Label label = trained == null
-                    ? graph.heldOut().of(targets.get(row))
-                    : new Event.Label(targets.get(row), trained, Split.TRAIN, false);
+            Event.Label label = NodeLabels.of(graph, targets[row]);
             if (label != null) {
                 classes[row] = label.classes();
                 splits[row] = label.split();

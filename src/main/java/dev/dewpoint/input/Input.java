@@ -13,6 +13,7 @@ import dev.dewpoint.core.intake.EventBatch;
 import dev.dewpoint.input.datasets.Conformer;
 import dev.dewpoint.input.datasets.DataSets;
 import dev.dewpoint.input.datasets.GraphFileReader;
+import dev.dewpoint.input.datasets.SendableGraph;
 import dev.dewpoint.input.events.EventParser;
 import dev.dewpoint.input.tables.Tables;
 import java.io.FileInputStream;
@@ -90,10 +91,20 @@ public final class Input {
                 default -> GraphFileReader.read(path, progress);
             };
             return Conformer.conform(graph, schemaFor.apply(graph.schema()));
-        } catch (ConfigRefusal e) {
-            throw e;
         } catch (Refusal e) {
-            throw String.valueOf(e.getMessage()).startsWith(name) ? e : e.at(name);
+            throw placed(e);
+        }
+    }
+
+    /** The same, to be sent. The nodes of an export keep their ids, so that later events find them. */
+    public SendableGraph readToSend(Schema schema, Progress progress) throws IOException {
+        if (kind != Kind.GRAPH_FILE) {
+            return new SendableGraph(readGraph(carried -> schema, progress), WholeGraph.Naming.BY_ROW);
+        }
+        try {
+            return GraphFileReader.readWithIds(path, schema, progress);
+        } catch (Refusal e) {
+            throw placed(e);
         }
     }
 
@@ -153,6 +164,13 @@ public final class Input {
             new Lines(standard ? "standard input" : name, in)
                     .read(parsers, results, badLines, done -> progress.report(task, done, -1));
         }
+    }
+
+    private Refusal placed(Refusal refusal) {
+        return refusal instanceof ConfigRefusal
+                        || String.valueOf(refusal.getMessage()).startsWith(name)
+                ? refusal
+                : refusal.at(name);
     }
 
     private Kind kind() throws IOException {

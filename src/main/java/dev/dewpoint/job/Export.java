@@ -1,10 +1,8 @@
 package dev.dewpoint.job;
 
 import dev.dewpoint.base.graph.NamedGraph;
-import dev.dewpoint.base.graph.WholeGraph;
 import dev.dewpoint.base.io.OutputFile;
 import dev.dewpoint.base.io.Refusal;
-import dev.dewpoint.base.io.Version;
 import dev.dewpoint.input.DanglingEdges;
 import dev.dewpoint.input.Feedback;
 import dev.dewpoint.input.LoadedGraph;
@@ -16,8 +14,7 @@ import dev.dewpoint.snapshot.SnapshotFile;
 import dev.dewpoint.snapshot.WholeGraphFile;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a graph file of the whole graph. */
@@ -49,16 +46,11 @@ public final class Export {
 
     public static void write(LoadedGraph loaded, Path file, @Nullable Path idsFile) throws IOException {
         NamedGraph named = loaded.named().get();
-        WholeGraph graph = named.graph();
-        Map<String, Long> nodes = new LinkedHashMap<>();
-        graph.schema()
-                .typeNames()
-                .forEach(name -> nodes.put(
-                        name, (long) graph.features().get(nodes.size()).count()));
-        Header header = new Header(Version.CURRENT, loaded.config().settings(), "", 0, loaded.reading(), nodes);
         if (idsFile != null) {
-            OutputFile.write(idsFile, channel -> WholeGraphFile.writeIds(named, channel));
+            List<String> types = named.graph().schema().typeNames();
+            OutputFile.write(idsFile, channel -> WholeGraphFile.writeIds(types, named.ids(), channel));
         }
-        OutputFile.write(file, channel -> WholeGraphFile.write(named, header, channel));
+        OutputFile.write(
+                file, new WholeGraphFile(loaded.config(), new LoadedContents(named), loaded.reading())::writeTo);
     }
 }

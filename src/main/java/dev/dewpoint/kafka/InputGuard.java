@@ -68,7 +68,7 @@ public final class InputGuard {
             throw new Refusal("an input topic has lost records that were read already; stop every instance and run "
                     + "dewpoint reset, to rebuild the state from what it holds now");
         }
-        check(starts, read);
+        check(starts, read, "send those again, and go on with ");
     }
 
     /** Where the service goes on in a partition in which its group has no valid offset. Follows a {@link #check}. */
@@ -104,7 +104,10 @@ public final class InputGuard {
 
     /** For a reader that goes on from {@code read}. */
     public void checkFrom(Offsets read) {
-        check(cluster.starts(topics), read);
+        check(
+                cluster.starts(topics),
+                read,
+                "take the graph from the running service with export --url, or send those again, and go on with ");
     }
 
     private void checkCompacted(Compaction compaction, long from, long until, long end) {
@@ -130,13 +133,13 @@ public final class InputGuard {
         }
     }
 
-    private void check(Offsets starts, Offsets read) {
+    private void check(Offsets starts, Offsets read, String remedy) {
         starts.next().forEach((partition, start) -> {
             if (start > read.of(partition)) {
                 refuseUnlessAccepted(
                         "the offsets " + read.of(partition) + " to " + (start - 1) + " of " + partition
                                 + " are needed, but have been deleted, so the graph would lack their events",
-                        "send those again, and go on with ");
+                        remedy);
             }
         });
     }

@@ -5,6 +5,7 @@ import dev.dewpoint.base.io.Progress;
 import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.input.Input;
+import dev.dewpoint.input.datasets.SendableGraph;
 import dev.dewpoint.input.tables.Tables;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -27,7 +28,7 @@ public record RecordSources(Config config, Consumer<Refusal> badLines, boolean s
     /** {@code orderBy} is a column of the tables, or the time of events; null keeps the input's order. */
     public RecordSource of(Input input, @Nullable String orderBy) throws IOException {
         if (input.carriesSchema()) {
-            return ofGraph(input.readGraph(carried -> config.schema(), progress));
+            return ofGraph(input.readToSend(config.schema(), progress));
         }
         if (input.isTable(!config.tables().isEmpty())) {
             Tables tables = new Tables(config, input.path(), orderBy);
@@ -67,10 +68,11 @@ public record RecordSources(Config config, Consumer<Refusal> badLines, boolean s
         return sink -> lines.stream().map(LineKeyer.Line::event).forEach(counting(lines.size(), sink));
     }
 
-    private RecordSource ofGraph(WholeGraph graph) {
+    private RecordSource ofGraph(SendableGraph sendable) {
+        WholeGraph graph = sendable.graph();
         return sink -> {
             ParallelRecords records = new ParallelRecords(config.schema(), counting(graph.eventCount(), sink));
-            graph.forEachEvent(records);
+            graph.forEachEvent(sendable.names(), records);
             records.flush();
         };
     }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.base.io.Tree;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -25,6 +26,7 @@ public final class TensorReader {
             ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(BLOCK_BYTES));
 
     private static final int WINDOW_SHIFT = 30;
+    private static final String NOT_WHOLE = "is cut short, or is not a safetensors file";
 
     private final Source source;
     private final Source mappedSource;
@@ -43,12 +45,9 @@ public final class TensorReader {
         this.size = size;
         long headerBytes = size < Long.BYTES ? -1 : source.read(0, Long.BYTES).getLong();
         if (headerBytes < 0 || headerBytes > size - Long.BYTES) {
-            throw new Refusal("is cut short, or is not a safetensors file");
+            throw new Refusal(NOT_WHOLE);
         }
-        if (headerBytes > MAX_HEADER_BYTES) {
-            throw new Refusal(
-                    "has a header of " + headerBytes + " bytes, and the limit is " + (MAX_HEADER_BYTES >> 20) + " MiB");
-        }
+        checkLimit(headerBytes);
         ByteBuffer json = ByteBuffer.allocate((int) headerBytes);
         while (json.hasRemaining()) {
             json.put(source.read((long) Long.BYTES + json.position(), json.remaining()));
@@ -76,6 +75,32 @@ public final class TensorReader {
                 .slice((int) position & ((1 << WINDOW_SHIFT) - 1), length)
                 .order(ByteOrder.LITTLE_ENDIAN);
         return new TensorReader((position, length) -> readBlock(channel, position, length), mapped, size);
+    }
+
+    /** Takes all that comes before the values off a stream. A reader of just that has the names and the metadata. */
+    public static byte[] head(InputStream in) throws IOException {
+        byte[] length = Arrays.copyOf(in.readNBytes(Long.BYTES), Long.BYTES);
+        long headerBytes =
+                ByteBuffer.wrap(length).order(ByteOrder.LITTLE_ENDIAN).getLong();
+        if (headerBytes <= 0 || headerBytes > Integer.MAX_VALUE) {
+            throw new Refusal(NOT_WHOLE);
+        }
+        checkLimit(headerBytes);
+        byte[] head = Arrays.copyOf(length, Long.BYTES + (int) headerBytes);
+        if (in.readNBytes(head, Long.BYTES, (int) headerBytes) < headerBytes) {
+            throw new Refusal(NOT_WHOLE);
+        }
+        return head;
+    }
+
+    /** How long the file is, by its header. */
+    public long statedBytes() {
+        return dataStart
+                + names().stream()
+                        .flatMap(name -> header.get(name).get("data_offsets").list().stream())
+                        .mapToLong(Tree::count)
+                        .max()
+                        .orElse(0);
     }
 
     public Tree metadata() {
@@ -116,6 +141,13 @@ public final class TensorReader {
             throw entry.refusal("the file ends before this tensor does");
         }
         return new Tensor(name, dtype, shape, dataStart + offsets[0], source);
+    }
+
+    private static void checkLimit(long headerBytes) {
+        if (headerBytes > MAX_HEADER_BYTES) {
+            throw new Refusal(
+                    "has a header of " + headerBytes + " bytes, and the limit is " + (MAX_HEADER_BYTES >> 20) + " MiB");
+        }
     }
 
     private static ByteBuffer readBlock(FileChannel channel, long position, int length) {
@@ -204,6 +236,11 @@ public final class TensorReader {
                 }
             }
             return values;
+        }
+
+        /** Up to a block of values as they are stored, good until the next read. */
+        public ByteBuffer readBytes(long position, int count) {
+            return block(position, count);
         }
 
         /** All of a tensor with one axis. */

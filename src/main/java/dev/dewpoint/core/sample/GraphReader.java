@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -138,6 +139,25 @@ public final class GraphReader implements AutoCloseable {
         List<ByteWriter> questions = questions(Question.DESCRIBE);
         addSlots(homes, questions);
         return new Description(schema, homes, ask(questions));
+    }
+
+    int shardCount() {
+        return shards.size();
+    }
+
+    /** Each shard's answer to a question whose arguments {@code writer} gives, for that shard. */
+    List<ByteReader> read(Question question, ObjIntConsumer<ByteWriter> writer) {
+        List<ByteWriter> questions = questions(question);
+        IntStream.range(0, shards.size()).forEach(shard -> writer.accept(questions.get(shard), shard));
+        return read(questions);
+    }
+
+    /** Each shard's answer about those of {@code homes} that it has. */
+    List<ByteReader> about(Question question, long[] homes, int... arguments) {
+        List<ByteWriter> questions = questions(question);
+        questions.forEach(out -> Arrays.stream(arguments).forEach(out::unsigned));
+        addSlots(List.of(homes), questions);
+        return read(questions);
     }
 
     @Override

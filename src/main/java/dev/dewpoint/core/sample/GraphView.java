@@ -50,6 +50,13 @@ public final class GraphView {
             case DESCRIBE -> {
                 return describe(graph.perType(type -> in.ints()));
             }
+            case NODES -> new Inventory(graph).nodes(in, out);
+            case LABELS -> {
+                checkHeldOut();
+                new Inventory(graph).labels(in, out);
+            }
+            case DEGREES -> new Inventory(graph).degrees(in, out);
+            case SOURCES -> new Inventory(graph).sources(in, out);
             case ENTER, LEAVE -> throw new IllegalArgumentException(question.name());
         }
         return Answer.of(out);
@@ -131,10 +138,16 @@ public final class GraphView {
 
     private SplitIndex split(ByteReader in) {
         Split split = Split.values()[in.index()];
-        if (split != Split.TRAIN && !knowsHeldOut) {
+        if (split != Split.TRAIN) {
+            checkHeldOut();
+        }
+        return splits.computeIfAbsent(split, unused -> new SplitIndex(graph, split));
+    }
+
+    private void checkHeldOut() {
+        if (!knowsHeldOut) {
             throw new Refusal("the state is from a version that kept no validation or test labels; "
                     + "stop every instance and run dewpoint reset, which reads them again");
         }
-        return splits.computeIfAbsent(split, unused -> new SplitIndex(graph, split));
     }
 }

@@ -15,5 +15,13 @@ enum Question {
     /** Some of the edges into nodes. */
     EXPAND,
     /** The features and ids of nodes. */
-    DESCRIBE
+    DESCRIBE,
+    /** The next nodes of a type, from some slot on. */
+    NODES,
+    /** The labels of target nodes, whatever their split. */
+    LABELS,
+    /** How many edges of one direction lead into nodes. */
+    DEGREES,
+    /** Where all of those come from. */
+    SOURCES
 }

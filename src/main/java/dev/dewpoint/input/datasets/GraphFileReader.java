@@ -1,6 +1,7 @@
 package dev.dewpoint.input.datasets;
 
 import dev.dewpoint.base.graph.FeatureRows;
+import dev.dewpoint.base.graph.IdentityCode;
 import dev.dewpoint.base.graph.Packed;
 import dev.dewpoint.base.graph.Schema;
 import dev.dewpoint.base.graph.SchemaTree;
@@ -23,6 +24,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,8 +44,12 @@ public final class GraphFileReader {
     private final List<FeatureRows> features = new ArrayList<>();
     private final List<Schema.Relation> relations = new ArrayList<>();
 
-    private GraphFileReader(TensorReader file) {
+    /** Whether a type's identity codes are to be passed over, as they follow from its ids. */
+    private final Predicate<String> staysFeatureless;
+
+    private GraphFileReader(TensorReader file, Predicate<String> staysFeatureless) {
         this.file = file;
+        this.staysFeatureless = staysFeatureless;
         Tree text = file.metadata().get(SnapshotFile.METADATA_KEY);
         if (text.isAbsent()) {
             throw new Refusal("is a safetensors file, but not a graph file: its metadata lacks the key \"dewpoint\"");
@@ -52,7 +60,27 @@ public final class GraphFileReader {
 
     public static WholeGraph read(Path path, Progress progress) throws IOException {
         try (FileChannel channel = FileChannel.open(path)) {
-            return new GraphFileReader(TensorReader.of(channel)).read(progress);
+            return new GraphFileReader(TensorReader.of(channel), type -> false).read(progress);
+        }
+    }
+
+    /** In the terms of {@code schema}, and with the ids of those types for which the file has any. */
+    public static SendableGraph readWithIds(Path path, Schema schema, Progress progress) throws IOException {
+        try (FileChannel channel = FileChannel.open(path)) {
+            TensorReader file = TensorReader.of(channel);
+            Set<String> featureless = schema.types().stream()
+                    .filter(type -> type.featureless() && FileIds.areIn(file, type.name()))
+                    .map(Schema.NodeType::name)
+                    .collect(Collectors.toSet());
+            WholeGraph graph =
+                    Conformer.conform(new GraphFileReader(file, featureless::contains).read(progress), schema);
+            List<IntFunction<String>> ids = Parallel.map(schema.types().size(), type -> {
+                String name = schema.type(type).name();
+                return FileIds.areIn(file, name)
+                        ? FileIds.read(file, name, graph.features().get(type).count())::get
+                        : Integer::toString;
+            });
+            return new SendableGraph(graph, (type, row) -> ids.get(type).apply(row));
         }
     }
 
@@ -91,7 +119,10 @@ public final class GraphFileReader {
     private void readType(String name) {
         TensorReader.Tensor x =
                 file.has("x/" + name) ? file.get("x/" + name, Dtype.values()).shaped(-1, -1) : null;
-        int width = x == null ? 0 : x.side(1);
+        boolean passedOver = staysFeatureless.test(name)
+                && IdentityCode.ENCODING.equals(
+                        metadata.get("encodings").get(name).value());
+        int width = x == null || passedOver ? 0 : x.side(1);
         if (x != null && width > 0) {
             if (width > Schema.MAX_WIDTH) {
                 throw x.refusal("has " + width + " columns, and the limit is " + Schema.MAX_WIDTH);

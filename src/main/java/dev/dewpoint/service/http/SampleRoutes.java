@@ -6,24 +6,21 @@ import dev.dewpoint.core.sample.Sample;
 import dev.dewpoint.core.sample.SampleRequest;
 import dev.dewpoint.core.sample.ShardPort;
 import dev.dewpoint.core.sample.Unavailable;
-import dev.dewpoint.snapshot.Manifest;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** Serves the live graph: samples to users, and its own shards to the other instances. */
+/** Serves the live graph: samples and the whole of it to users, and its own shards to the other instances. */
 public final class SampleRoutes implements AutoCloseable {
     static final int MAX_REQUEST_BYTES = 32 << 20;
     static final int MAX_AT_ONCE = 64;
@@ -50,8 +47,15 @@ public final class SampleRoutes implements AutoCloseable {
         this.service = service;
         this.token = token;
         this.metrics = metrics;
-        server.guard("/sample", measured("sample", posted(this::sample)));
-        server.guard(RemoteShard.PATH, posted(this::answerInstance));
+        server.guard("/sample", measured("sample", only("POST", this::sample)));
+        server.guard(
+                "/graph",
+                measured(
+                        "graph",
+                        only(
+                                "GET",
+                                new GraphRoute(this::live, () -> shards.get().folder(), service))));
+        server.guard(RemoteShard.PATH, only("POST", this::answerInstance));
     }
 
     @Override
@@ -68,13 +72,9 @@ public final class SampleRoutes implements AutoCloseable {
         boolean handedOver = false;
         try {
             SampleRequest wanted = SampleRequest.parse(request.body(MAX_REQUEST_BYTES));
-            Manifest newest = service.newest();
-            Shards now = shards.get();
-            Sample sample = new Sample(now.config(), now.lineage(), ports(now), wanted, holding);
-            if (newest != null && sample.edition().epoch() < newest.header().epoch()) {
-                sample.close();
-                throw new Unavailable("the shards have moved to other instances");
-            }
+            LiveShards now = live();
+            Sample sample = new Sample(now.config(), now.lineage(), now.ports(), wanted, holding);
+            now.checkCurrent(sample.edition());
             handedOver = true;
             return Reply.bytes(sample.bytes(), sample::writeTo, sample::close).then(holding::release);
         } finally {
@@ -101,25 +101,16 @@ public final class SampleRoutes implements AutoCloseable {
                 answer::close);
     }
 
-    private List<ShardPort> ports(Shards now) {
-        return IntStream.range(0, now.config().partitions())
-                .mapToObj(shard -> {
-                    ShardPort here = now.here(shard);
-                    String instance = here == null ? now.instanceOf(shard) : "";
-                    if (instance == null) {
-                        throw new Unavailable("shard " + shard + " is starting, or moving to another instance");
-                    }
-                    return here == null ? new RemoteShard(instance, shard, token, threads) : here;
-                })
-                .toList();
+    private LiveShards live() {
+        return LiveShards.of(service.newest(), shards.get(), token, threads);
     }
 
-    private static WebServer.Route posted(WebServer.Route route) {
+    private static WebServer.Route only(String method, WebServer.Route route) {
         return request -> {
             try {
-                return request.method().equals("POST")
+                return request.method().equals(method)
                         ? route.answer(request)
-                        : Reply.text(405, "use POST").with("Allow", "POST");
+                        : Reply.text(405, "use " + method).with("Allow", method);
             } catch (Refusal e) {
                 return Reply.refusing(e);
             }

@@ -2,6 +2,7 @@ package dev.dewpoint.service.http;
 
 import dev.dewpoint.config.Config;
 import dev.dewpoint.core.sample.ShardPort;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The shards of a service, wherever they run, as one instance sees them just now. */
@@ -10,6 +11,9 @@ public interface Shards {
     Config config();
 
     String lineage();
+
+    /** Where this instance keeps its state, and may keep scratch files. */
+    Path folder();
 
     /** Null where it does not run in this process. */
     @Nullable

@@ -34,6 +34,7 @@ public final class Engine implements Shards {
     private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(20);
 
     private final StateClaim claim;
+    private final Path folder;
     private final InputControl control;
     private final Consumer<Throwable> failures;
     private final Relay relay = new Relay();
@@ -53,6 +54,7 @@ public final class Engine implements Shards {
             Hosts hosts,
             Consumer<Throwable> failures) {
         this.claim = claim;
+        this.folder = folder;
         this.control = control;
         this.failures = failures;
         assignments = new Assignments(cluster);
@@ -103,6 +105,11 @@ public final class Engine implements Shards {
     @Override
     public String lineage() {
         return claim.entry().lineage();
+    }
+
+    @Override
+    public Path folder() {
+        return folder;
     }
 
     @Override
