@@ -156,6 +156,18 @@ final class Simulation implements AutoCloseable {
      * the later partitions then bring records that are older than some which have come.
      */
     void send(List<Event> events) {
+        int[] ends = input.stream().mapToInt(List::size).toArray();
+        append(events);
+        for (int partition = 0; partition < ends.length; partition++) {
+            // Records may be read again, under other bounds.
+            deliver(
+                    partition,
+                    random.nextInt(8) == 0 ? Math.max(0, ends[partition] - random.nextInt(20)) : ends[partition]);
+        }
+    }
+
+    /** Puts events on the partitions, and hands them to no shard. */
+    void append(List<Event> events) {
         boolean straggling = config.schema().shortestTtlMillis() == 0;
         List<List<InputRecord>> runs = input.stream()
                 .<List<InputRecord>>map(unused -> new ArrayList<>())
@@ -167,14 +179,11 @@ final class Simulation implements AutoCloseable {
             run.add(new InputRecord(TOPIC, stamp, events.get(at)));
         }
         for (int partition = 0; partition < input.size(); partition++) {
-            int from = input.get(partition).size();
             input.get(partition).addAll(runs.get(partition));
-            // Records may be read again, under other bounds.
-            deliver(partition, random.nextInt(8) == 0 ? Math.max(0, from - random.nextInt(20)) : from);
         }
     }
 
-    /** Notes events that the shards have from elsewhere, on the partitions of their keys. */
+    /** The same, on the partitions of their keys, as the fixture of format 1 has them. */
     void assume(List<Event> events) {
         EventWriter writer = new EventWriter(config.schema());
         for (Event event : events) {

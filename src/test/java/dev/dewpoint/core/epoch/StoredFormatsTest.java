@@ -53,10 +53,13 @@ class StoredFormatsTest {
     void aServiceGoesOnFromItsStoresMessagesAndSnapshots(Path folder) throws IOException {
         Config config = ConfigSource.ofFile(folder.resolve("config.yaml")).resolve();
         try (Simulation simulation = new Simulation(config, 0)) {
-            simulation.assume(WindowedHistory.parse(config, Files.readAllLines(folder.resolve("input.tsv"))));
+            List<Event> events = WindowedHistory.parse(config, Files.readAllLines(folder.resolve("input.tsv")));
             if (folder.endsWith("1")) {
+                simulation.assume(events);
                 simulation.checksHiddenEdges = false;
                 simulation.oracle = (records, header) -> ofFormat1(config.schema(), records, header);
+            } else {
+                parts(events).forEach(simulation::append);
             }
             // Each snapshot is checked as it comes, the stored ones too.
             read(
@@ -105,17 +108,27 @@ class StoredFormatsTest {
         return new NaiveGraph(schema, events, watermarks.size() > 1);
     }
 
+    /** Two that were published, one under way, and one unread. */
+    private static List<List<Event>> parts(List<Event> events) {
+        return List.of(
+                events.subList(0, 150),
+                events.subList(150, 160),
+                events.subList(160, 180),
+                events.subList(180, events.size()));
+    }
+
     private static void write(Path folder) throws IOException {
         WindowedHistory history = new WindowedHistory(0, SHARDS, 200);
         List<Event> events = WindowedHistory.parse(history.config(), history.records());
         try (Simulation simulation = new Simulation(history.config(), 0)) {
-            for (List<Event> part : List.of(events.subList(0, 150), events.subList(150, 160))) {
+            List<List<Event>> parts = parts(events);
+            for (List<Event> part : parts.subList(0, 2)) {
                 simulation.send(part);
                 simulation.settle();
             }
-            simulation.send(events.subList(160, 180));
+            simulation.send(parts.get(2));
             simulation.stumble(0);
-            simulation.send(events.subList(180, events.size()));
+            simulation.send(parts.get(3));
 
             List<String> stores = new ArrayList<>();
             List<String> messages = new ArrayList<>();
