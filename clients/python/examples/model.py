@@ -1,6 +1,8 @@
-"""A small model from PyG's own layers, which trains on a snapshot or a whole graph and runs on either."""
+"""A small model from PyG's own layers, which takes snapshots, draws, samples and whole graphs alike."""
 
 from __future__ import annotations
+
+from collections.abc import Iterable
 
 import torch
 from torch import Tensor, nn
@@ -17,7 +19,7 @@ class Model(nn.Module):
 
     def __init__(self, graph: dewpoint.Graph, weighted: bool = False) -> None:
         super().__init__()
-        self.target, self.weighted = graph.target, weighted
+        self.target, self.multilabel, self.weighted = graph.target, graph.multilabel, weighted
         self.inputs = nn.ModuleList(nn.Linear(x.shape[1], WIDTH) for x in graph.x.values())
         layer = GraphConv if weighted else SAGEConv
         into_target = [relation for relation in graph.edge_index if relation[2] == graph.target]
@@ -36,18 +38,32 @@ class Model(nn.Module):
         logits: Tensor = self.output(hidden[self.target])
         return logits
 
+    def loss(self, data: HeteroData, split: str) -> Tensor:
+        nodes = data[self.target]
+        mask = nodes[f"{split}_mask"]
+        measure = nn.functional.binary_cross_entropy_with_logits if self.multilabel else nn.functional.cross_entropy
+        return measure(self(data)[mask], nodes.y[mask])
+
+    @torch.no_grad()
+    def probabilities(self, batch: HeteroData) -> Tensor:
+        """For each seed and class."""
+        logits: Tensor = self(batch)[: batch[self.target].batch_size]
+        return logits.sigmoid() if self.multilabel else logits.softmax(1)
+
+
+def fit(model: Model, graphs: Iterable[HeteroData]) -> Model:
+    """Takes one step on each draw or batch."""
+    optimiser = torch.optim.Adam(model.train().parameters(), lr=0.005)
+    for data in graphs:
+        optimiser.zero_grad()
+        torch.autograd.backward(model.loss(data, "train"))
+        optimiser.step()
+    return model.eval()
+
 
 def train(graph: dewpoint.Graph, weighted: bool = False, steps: int = 100) -> Model:
     data, draw = graph.to_pyg(), dewpoint.Draw()
-    nodes = data[graph.target]
-    model = Model(graph, weighted)
-    optimiser = torch.optim.Adam(model.parameters(), lr=0.005)
-    loss = nn.BCEWithLogitsLoss() if graph.multilabel else nn.CrossEntropyLoss()
-    for _ in range(steps):
-        optimiser.zero_grad()
-        loss(model(draw(data))[nodes.train_mask], nodes.y[nodes.train_mask]).backward()
-        optimiser.step()
-    return model.eval()
+    return fit(Model(graph, weighted), (draw(data) for _ in range(steps)))
 
 
 def predict(model: Model, graph: dewpoint.Graph) -> Tensor:

@@ -4,6 +4,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from confluent_kafka import Producer
+
+import dewpoint
 
 ROOT = Path(__file__).parents[3]
 LAUNCHER = ROOT / "dewpoint"
@@ -59,12 +62,13 @@ class Service:
         self.name, self.folder, self.bootstrap = name, folder, bootstrap
         self.config = folder / "config.yaml"
         self.config.write_text(CONFIG.format(name=name))
-        self.process = None
+        self.process = self.url = None
 
     def start(self, *options):
-        self.process, _ = start(
+        self.process, line = start(
             "run", self.config, "--bootstrap", self.bootstrap, "--data-dir", self.folder, "--http-port", 0, *options
         )
+        self.url = line.split()[-1]
 
     def stop(self):
         stop(self.process)
@@ -74,6 +78,17 @@ class Service:
 
     def send(self, records):
         self.command("send", "-", input="\n".join(map(json.dumps, records)))
+
+    def produce(self, records):
+        """As a user's own producer would. Returns the topic, the partition and the offset of the last."""
+        producer, delivered = Producer({"bootstrap.servers": self.bootstrap}), []
+        for record in records:
+            value = record if isinstance(record, bytes) else json.dumps(record)
+            producer.produce(
+                f"{self.name}.events", value, partition=1, on_delivery=lambda _, one: delivered.append(one)
+            )
+        producer.flush()
+        return delivered[-1].topic(), delivered[-1].partition(), delivered[-1].offset()
 
 
 @pytest.fixture(scope="session")
@@ -89,3 +104,22 @@ def service(bootstrap, tmp_path):
     running.start()
     yield running
     running.stop()
+
+
+@pytest.fixture(scope="session")
+def filled(bootstrap, tmp_path_factory):
+    """A service with the items up to 600, which tests share. They add no labels, and remove what else they add."""
+    running = Service("filled", tmp_path_factory.mktemp("filled"), bootstrap)
+    running.start()
+    try:
+        with dewpoint.Client(running.url) as client:
+            client.wait_for(*running.produce(events(0, range(600))))
+        yield running
+    finally:
+        running.stop()
+
+
+@pytest.fixture
+def client(filled):
+    with dewpoint.Client(filled.url) as connected:
+        yield connected

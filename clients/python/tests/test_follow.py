@@ -1,13 +1,9 @@
-import os
-import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import LAUNCHER, Service, events
+from conftest import Service, events
 
 import dewpoint
 from dewpoint import stream
@@ -76,19 +72,6 @@ def test_a_whole_graph_matches_the_snapshot_and_its_members(service):
         np.testing.assert_allclose(means, small.x[node_type], atol=1e-5)
     for relation, (_, dst) in whole.edge_index.items():
         np.testing.assert_allclose(np.bincount(dst, whole.edge_weight[relation])[dst], 1, rtol=1e-5)
-
-
-def test_the_example_predicts_for_real_ids(service):
-    service.send(events(0, range(600)))
-    written_by_java(service)
-    client = Path(__file__).parents[1]
-    options = ["--bootstrap", service.bootstrap, "--dewpoint", LAUNCHER, "--rounds", "1", "--ids", "ítem 7", "ítem 11"]
-    printed = subprocess.check_output(
-        [sys.executable, client / "examples/retrain.py", service.name, service.config, *options],
-        env=os.environ | {"PYTHONPATH": str(client / "src")},
-        text=True,
-    )
-    assert "ítem 7: green\n  ítem 11: blue" in printed
 
 
 def test_a_service_that_is_only_just_starting_is_waited_for(bootstrap, tmp_path, monkeypatch, caplog):

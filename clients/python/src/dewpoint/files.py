@@ -26,22 +26,18 @@ Tensors = dict[str, NDArray[Any]]
 
 
 def load(path: str | os.PathLike[str], members: str | os.PathLike[str] | None = None) -> Graph:
-    """Reads a snapshot, with its members file if one is given, or a whole graph.
+    """Reads a snapshot, with its members file if one is given, a sample, or a whole graph.
 
     A whole graph gains what a snapshot of it has: reverse relations, identity codes for types without features, and
     the weights of a mean.
     """
     try:
         with safe_open(os.fspath(path), "np") as file:
-            text = (file.metadata() or {}).get(METADATA_KEY)
+            header = file.metadata() or {}
             tensors = {name: file.get_tensor(name) for name in sorted(file.keys())}
     except SafetensorError as error:
         raise ValueError(f"{path}: is cut short, or is not a safetensors file ({error})") from error
-    if text is None:
-        raise ValueError(f"{path}: is not a graph file, as its metadata lacks the key {METADATA_KEY!r}")
-    metadata = json.loads(text)
-    check_format(metadata, path)
-    graph = _assemble(metadata, tensors)
+    graph = assemble(header, tensors, path)
     if members is not None:
         graph.members = _read_members(Path(members), graph)
     return graph
@@ -59,7 +55,9 @@ def texts(utf8: NDArray[np.uint8], lengths: NDArray[Any]) -> list[str]:
     return [joined[start:end].decode() for start, end in zip([0, *ends], ends, strict=False)]
 
 
-def _assemble(metadata: dict[str, Any], tensors: Tensors) -> Graph:
+def assemble(header: dict[str, str], tensors: Tensors, place: object, all_ids: bool = True) -> Graph:
+    """Without `all_ids`, a sample has only those of its seeds: decoding the rest takes longer than receiving it."""
+
     def by_type(kind: str) -> Tensors:
         return {name.split("/")[1]: values for name, values in tensors.items() if name.startswith(f"{kind}/")}
 
@@ -67,7 +65,12 @@ def _assemble(metadata: dict[str, Any], tensors: Tensors) -> Graph:
         paths = {name: name.split("/") for name in tensors if name.startswith(f"{kind}/")}
         return dict(sorted(((path[1], path[2], path[3]), tensors[name]) for name, path in paths.items()))
 
+    if METADATA_KEY not in header:
+        raise ValueError(f"{place}: is not a graph file, as its metadata lacks the key {METADATA_KEY!r}")
+    metadata = json.loads(header[METADATA_KEY])
+    check_format(metadata, place)
     target = metadata["target"]
+    lengths = by_type("id_length") if all_ids else {target: tensors[f"id_length/{target}"][: metadata["seeds"]]}
     y = tensors[f"y/{target}"]
     splits = [split for split in ("train", "val", "test") if f"{split}_mask/{target}" in tensors]
     graph = Graph(
@@ -81,9 +84,9 @@ def _assemble(metadata: dict[str, Any], tensors: Tensors) -> Graph:
         size=by_type("size"),
         degree=by_relation("degree"),
         edge_count=by_relation("edge_count"),
-        ids={node_type: texts(utf8, tensors[f"id_length/{node_type}"]) for node_type, utf8 in by_type("id").items()},
+        ids={node_type: texts(tensors[f"id/{node_type}"], of_type) for node_type, of_type in lengths.items()},
     )
-    if not graph.size:
+    if not graph.size and not graph.is_sample:
         _complete_nodes(graph, empty_is_label=graph.multilabel and y.ndim == 2)
         _complete_edges(graph)
     return graph

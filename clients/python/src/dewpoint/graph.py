@@ -1,4 +1,4 @@
-"""A snapshot or a whole graph, as NumPy arrays."""
+"""A snapshot, a sample or a whole graph, as NumPy arrays."""
 
 from __future__ import annotations
 
@@ -35,8 +35,8 @@ def check_format(metadata: dict[str, Any], place: object) -> None:
 class Graph:
     """The fields are the tensors of a graph file, by type or by relation.
 
-    Snapshots and whole graphs of one schema have the same types and relations, in the same order, so one model runs
-    on both. `x_std`, `size`, `degree` and `edge_count` are empty for a whole graph, and `ids` for a snapshot.
+    Snapshots, samples and whole graphs of one schema have the same types and relations, in the same order, so one
+    model runs on all. Only a snapshot has `x_std`, `size`, `degree` and `edge_count`, and it has no `ids`.
     """
 
     metadata: dict[str, Any]
@@ -65,8 +65,12 @@ class Graph:
         return bool(self.metadata.get("multilabel", False))
 
     @property
+    def is_sample(self) -> bool:
+        return "seeds" in self.metadata
+
+    @property
     def epoch(self) -> int:
-        """Rises with every snapshot of a service; 0 for a whole graph."""
+        """Rises with every snapshot of a service; 0 for a graph that is not from one."""
         return int(self.metadata.get("epoch", 0))
 
     @property
@@ -100,10 +104,15 @@ class Graph:
         for split, mask in self.masks.items():
             data[self.target][f"{split}_mask"] = from_numpy(mask)
         for relation, index in self.edge_index.items():
-            data[relation].edge_index = from_numpy(index)
-            data[relation].edge_weight = from_numpy(mean_weights(index[1], self.edge_weight[relation]))
+            edges, weights = data[relation], self.edge_weight[relation]
+            edges.edge_index = from_numpy(index)
+            edges.edge_weight = from_numpy(weights if self.is_sample else mean_weights(index[1], weights))
             if self.size:
-                data[relation].degree = from_numpy(self.degree[relation])
+                edges.degree = from_numpy(self.degree[relation])
+        if self.is_sample:
+            seeds = self.metadata["seeds"]
+            data[self.target].batch_size, data[self.target].seed_ids = seeds, self.ids[self.target][:seeds]
+            data.missing, data.epoch, data.offsets = self.metadata["missing"], self.epoch, self.metadata["offsets"]
         return data
 
     def __repr__(self) -> str:

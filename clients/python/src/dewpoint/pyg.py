@@ -30,7 +30,7 @@ class Draw:
 
     Features get the noise that averaging removed, and each row as many edges as a real node has, up to `max_degree`,
     picked by weight; without repeats where each row of the source type is one node. So layers that ignore weights see
-    the right mix too. A whole graph is returned as it is. Random numbers are PyTorch's own.
+    the right mix too. A sample or a whole graph is returned as it is. Random numbers are PyTorch's own.
     """
 
     max_degree: int = 32
