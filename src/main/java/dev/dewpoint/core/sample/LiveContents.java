@@ -7,7 +7,6 @@ import dev.dewpoint.base.tensor.TensorWriter;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.snapshot.WholeGraphFile;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -105,19 +104,17 @@ public final class LiveContents implements WholeGraphFile.Contents {
         Roster to = rosters.get(direction.to());
         int[] counts = degrees(direction);
         int[][] found = reader.about(Question.SOURCES, to.homes(first, end - first), position(direction)).stream()
-                .map(ByteReader::ints)
+                .map(answer -> from.rowsOf(answer.ints()))
                 .toArray(int[][]::new);
+        int[] rows = new int[Arrays.stream(counts, first, end).sum()];
         int[] next = new int[found.length];
-        int[] rows = {};
-        for (int row = first; row < end; row++) {
+        for (int row = first, at = 0; row < end; at += counts[row++]) {
             int shard = to.shardOf(row);
-            rows = IntArrays.grow(rows, counts[row], 0);
-            for (int at = 0; at < counts[row]; at++, next[shard] += 2) {
-                rows[at] = from.rowOf(found[shard][next[shard]], found[shard][next[shard] + 1]);
-            }
-            Arrays.sort(rows, 0, counts[row]);
-            out.putAsLongs(rows, counts[row]);
+            System.arraycopy(found[shard], next[shard], rows, at, counts[row]);
+            Arrays.sort(rows, at, at + counts[row]);
+            next[shard] += counts[row];
         }
+        out.putAsLongs(rows, rows.length);
     }
 
     private int[] degrees(Schema.Direction direction) {

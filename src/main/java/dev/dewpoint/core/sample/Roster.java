@@ -56,7 +56,12 @@ final class Roster {
         return (int) (homes[row] >> 32);
     }
 
-    int rowOf(int shard, int slot) {
-        return rows[shard][slot];
+    /** For pairs of shard and slot. In a tight loop of its own, so that the cache misses overlap. */
+    int[] rowsOf(int[] pairs) {
+        int[] found = new int[pairs.length / 2];
+        for (int at = 0; at < found.length; at++) {
+            found[at] = rows[pairs[2 * at]][pairs[2 * at + 1]];
+        }
+        return found;
     }
 }
