@@ -48,7 +48,7 @@ public final class RecordParser {
         }
     }
 
-    /** What the last record said that it was, whether or not it was valid: node, edge, label, tuple or unknown. */
+    /** What the last record said that it was, whether or not it was valid: node, edge, label, row or unknown. */
     public String lastKind() {
         return lastWasTuple ? "row" : events.lastKind();
     }

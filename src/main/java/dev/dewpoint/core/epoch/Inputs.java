@@ -51,9 +51,9 @@ final class Inputs {
         readers.forEach((partition, reader) -> reader.log.dropBefore(neededFrom(partition)));
     }
 
-    void addDurables(Map<String, Durable> tables) {
-        tables.put("inputs", positions);
-        tables.put("vocabularies", vocabularies);
+    void addDurables(Map<String, Durable> durables) {
+        durables.put("inputs", positions);
+        durables.put("vocabularies", vocabularies);
     }
 
     private byte[] nextBatch(Offsets.Partition partition) {

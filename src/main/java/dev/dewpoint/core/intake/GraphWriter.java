@@ -145,17 +145,17 @@ final class GraphWriter {
         return copy;
     }
 
-    void addDurables(Map<String, Durable> tables) {
-        heldOutWindow.addDurables("held-out-deadlines", tables);
+    void addDurables(Map<String, Durable> durables) {
+        heldOutWindow.addDurables("held-out-deadlines", durables);
         for (int type = 0; type < nodeWindows.size(); type++) {
             nodeWindows
                     .get(type)
-                    .addDurables("node-deadlines/" + schema.type(type).name(), tables);
+                    .addDurables("node-deadlines/" + schema.type(type).name(), durables);
         }
         for (int relation = 0; relation < edgeWindows.size(); relation++) {
             edgeWindows
                     .get(relation)
-                    .addDurables("edge-deadlines/" + schema.relationNames().get(relation), tables);
+                    .addDurables("edge-deadlines/" + schema.relationNames().get(relation), durables);
         }
     }
 

@@ -117,15 +117,15 @@ public final class Intake implements AutoCloseable {
         return tallies.figures();
     }
 
-    public void addDurables(Map<String, Durable> tables) {
-        tables.put("tallies", tallies);
-        tables.put("recent-keys", arbiter);
-        clocks.addDurables(tables);
-        ledgers.addDurables(tables);
-        writer.addDurables(tables);
+    public void addDurables(Map<String, Durable> durables) {
+        durables.put("tallies", tallies);
+        durables.put("recent-keys", arbiter);
+        clocks.addDurables(durables);
+        ledgers.addDurables(durables);
+        writer.addDurables(durables);
     }
 
-    /** To be called once the tables have been read, and the graph has been told so. */
+    /** To be called once the durables have been read, and the graph has been told so. */
     public void restored() {
         if (clocks.adoptFormat1()) {
             writer.awaitAbsentNodes();

@@ -10,7 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * Saves a shard's tables at the end of each epoch. Shards finish an epoch at different moments, so each can return to
+ * Saves a shard's durables at the end of each epoch. Shards finish an epoch at different moments, so each can return to
  * its previous checkpoint until it learns that all have written the new one.
  */
 public final class Checkpoints {
@@ -24,11 +24,11 @@ public final class Checkpoints {
     private final boolean rederived;
 
     /**
-     * Fills the empty tables as of {@code epoch}, which is the latest or the one before, and drops any later. The
+     * Fills the empty durables as of {@code epoch}, which is the latest or the one before, and drops any later. The
      * {@code derived} ones stay empty if they were written under another {@code revision}.
      */
     public Checkpoints(
-            Store store, Map<String, Durable> tables, Map<String, Durable> derived, long revision, long epoch) {
+            Store store, Map<String, Durable> durables, Map<String, Durable> derived, long revision, long epoch) {
         this.store = store;
         this.revision = revision;
         long stored = revision;
@@ -42,10 +42,10 @@ public final class Checkpoints {
             }
         }
         rederived = stored != revision;
-        tables.forEach((name, table) -> open(name, table, marks.getOrDefault(name, Journal.Mark.EMPTY)));
-        derived.forEach((name, table) -> {
+        durables.forEach((name, durable) -> open(name, durable, marks.getOrDefault(name, Journal.Mark.EMPTY)));
+        derived.forEach((name, durable) -> {
             Journal.Mark mark = marks.getOrDefault(name, Journal.Mark.EMPTY);
-            open(name, table, rederived ? mark.emptied() : mark);
+            open(name, durable, rederived ? mark.emptied() : mark);
         });
         // What an earlier format stored and this one does not.
         marks.forEach((name, mark) -> {
@@ -67,7 +67,7 @@ public final class Checkpoints {
         }
     }
 
-    /** Whether the derived tables were left empty. */
+    /** Whether the derived durables were left empty. */
     public boolean isRederived() {
         return rederived;
     }
@@ -82,9 +82,9 @@ public final class Checkpoints {
         return store.getNumber(LATEST);
     }
 
-    /** Lets these tables take the places of those of their names. */
-    public void follow(Map<String, Durable> tables) {
-        tables.forEach((name, table) -> requireNonNull(journals.get(name)).follow(table));
+    /** Lets these durables take the places of those of their names. */
+    public void follow(Map<String, Durable> durables) {
+        durables.forEach((name, durable) -> requireNonNull(journals.get(name)).follow(durable));
     }
 
     public void write(long epoch) {
@@ -99,8 +99,8 @@ public final class Checkpoints {
         journals.values().forEach(Journal::dropObsolete);
     }
 
-    private void open(String name, Durable table, Journal.Mark mark) {
-        journals.put(name, new Journal(table, new Log(store, "table/" + name), mark));
+    private void open(String name, Durable durable, Journal.Mark mark) {
+        journals.put(name, new Journal(durable, new Log(store, "table/" + name), mark));
     }
 
     private static String key(long epoch) {

@@ -6,9 +6,9 @@ import dev.dewpoint.base.io.Chunks;
 import dev.dewpoint.base.math.Bits;
 
 /**
- * The log of one {@link Durable}: its changes, checkpoint after checkpoint. Once the log has outgrown the table, each
+ * The log of one {@link Durable}: its changes, checkpoint after checkpoint. Once the log has outgrown the durable, each
  * checkpoint also rewrites a share of the entries in proportion to its own size. When that sweep has gone round, all
- * that came before it is obsolete. So no small change ever waits for the whole table to be written.
+ * that came before it is obsolete. So no small change ever waits for the whole durable to be written.
  */
 final class Journal {
     private static final int SLACK_BYTES = 1024;
@@ -22,7 +22,7 @@ final class Journal {
     record Mark(long start, long end, long bytes, long sweepStart, long bytesBeforeSweep, int sweepKey) {
         static final Mark EMPTY = new Mark(0, 0, 0, 0, 0, -1);
 
-        /** Of an empty table, whose log goes on from here. */
+        /** Of an empty durable, whose log goes on from here. */
         Mark emptied() {
             return new Mark(end, end, 0, 0, 0, -1);
         }
@@ -42,13 +42,13 @@ final class Journal {
         }
     }
 
-    private Durable table;
+    private Durable durable;
     private final Log log;
     private Mark mark;
 
-    /** Fills the empty {@code table} as of {@code mark}, and forgets whatever was written later. */
-    Journal(Durable table, Log log, Mark mark) {
-        this.table = table;
+    /** Fills the empty {@code durable} as of {@code mark}, and forgets whatever was written later. */
+    Journal(Durable durable, Log log, Mark mark) {
+        this.durable = durable;
         this.log = log;
         this.mark = mark;
         log.dropFrom(mark.end());
@@ -56,52 +56,52 @@ final class Journal {
             for (ByteReader in = new ByteReader(cursor.next()); in.hasMore(); ) {
                 long head = in.unsigned();
                 if ((head & 1) == 1) {
-                    table.readPatch((int) (head >> 1), in);
+                    durable.readPatch((int) (head >> 1), in);
                 } else {
-                    table.readEntry((int) (head >> 1), in);
+                    durable.readEntry((int) (head >> 1), in);
                 }
             }
         }
-        table.changedKeys.clear();
-        table.allChanged = false;
-        table.journaled = true;
-        table.finishReading();
+        durable.changedKeys.clear();
+        durable.allChanged = false;
+        durable.journaled = true;
+        durable.finishReading();
     }
 
-    /** Goes on with another table in place of this one's, and writes all of it at the next checkpoint. */
+    /** Goes on with another durable in place of this one's, and writes all of it at the next checkpoint. */
     void follow(Durable other) {
-        if (!other.equals(table)) {
-            table = other;
-            table.journaled = true;
-            table.changedAll();
+        if (!other.equals(durable)) {
+            durable = other;
+            durable.journaled = true;
+            durable.changedAll();
         }
     }
 
     Mark writeChanges() {
-        int keys = table.keyCount();
-        int[] changed = Bits.drain(table.changedKeys);
-        boolean whole = table.allChanged
-                || table instanceof Note
+        int keys = durable.keyCount();
+        int[] changed = Bits.drain(durable.changedKeys);
+        boolean whole = durable.allChanged
+                || durable instanceof Note
                 || changed.length > keys * 0.8
-                || table.patches.bytes() > table.liveBytes();
+                || durable.patches.bytes() > durable.liveBytes();
         Chunks out = new Chunks(log::append);
         long patchBytes = 0;
         Mark sweep = mark;
         if (whole) {
             sweep = startSweep();
         } else {
-            if (mark.sweepKey() < 0 && mark.bytes() > 2 * table.liveBytes() + SLACK_BYTES) {
+            if (mark.sweepKey() < 0 && mark.bytes() > 2 * durable.liveBytes() + SLACK_BYTES) {
                 sweep = startSweep();
             }
-            table.patches.flush();
-            table.patchChunks.forEach(log::append);
-            patchBytes = table.patches.bytes();
+            durable.patches.flush();
+            durable.patchChunks.forEach(log::append);
+            patchBytes = durable.patches.bytes();
             for (int key : changed) {
                 writeEntry(key, out);
             }
         }
-        table.dropPatches();
-        table.allChanged = false;
+        durable.dropPatches();
+        durable.allChanged = false;
 
         long limit = whole ? Long.MAX_VALUE : out.bytes() + SWEEP_PER_CHANGED_BYTE * (patchBytes + out.bytes());
         int key = sweep.sweepKey();
@@ -130,6 +130,6 @@ final class Journal {
     }
 
     private void writeEntry(int key, Chunks out) {
-        table.writeEntry(key, out.entry().unsigned((long) key << 1));
+        durable.writeEntry(key, out.entry().unsigned((long) key << 1));
     }
 }

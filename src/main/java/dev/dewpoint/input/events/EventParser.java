@@ -113,7 +113,7 @@ public final class EventParser {
         return timedEvent();
     }
 
-    /** What the last input said that it was, whether or not it was valid: node, edge, label, tuple, or else unknown. */
+    /** What the last input said that it was, whether or not it was valid: node, edge, label, row, or else unknown. */
     public String lastKind() {
         String kind = has(Field.KIND) ? texts[Field.KIND.ordinal()] : "";
         return KINDS.contains(kind) ? kind : "unknown";

@@ -47,7 +47,7 @@ final class FeatureParser {
         }
     }
 
-    /** What was read, as a {@link Packed} tuple of {@code type}. */
+    /** What was read, as the {@link Packed} features of {@code type}. */
     float[] packed(Schema.NodeType type) {
         if (fault != null) {
             throw refusal(fault);

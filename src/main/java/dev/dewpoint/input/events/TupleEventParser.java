@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads an event of the kind {@code tuple}, whose JSON is known to be valid. Serves one thread. */
+/** Reads an event of the kind {@code row}, whose JSON is known to be valid. Serves one thread. */
 final class TupleEventParser {
     static final String KIND = "row";
 
