@@ -2,6 +2,7 @@ package dev.dewpoint.cli;
 
 import dev.dewpoint.base.io.ConfigRefusal;
 import dev.dewpoint.base.io.OutputFile;
+import dev.dewpoint.base.io.ServiceAddress;
 import dev.dewpoint.config.Config;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.input.Feedback;
@@ -89,7 +90,7 @@ final class ExportCommand extends BaseCommand {
         if (url == null) {
             load(source, inputName);
         } else {
-            download(new GraphDownload(url, HttpOptions.token()), source.resolve());
+            download(new GraphDownload(new ServiceAddress(url, HttpOptions.token())), source.resolve());
         }
         out().println(new ExportedFile(out).summary());
     }

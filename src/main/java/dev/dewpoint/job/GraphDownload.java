@@ -2,22 +2,20 @@ package dev.dewpoint.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.dewpoint.base.io.ConfigRefusal;
 import dev.dewpoint.base.io.OutputFile;
 import dev.dewpoint.base.io.Progress;
 import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.io.ServiceAddress;
 import dev.dewpoint.base.tensor.TensorReader;
 import dev.dewpoint.input.Feedback;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -34,12 +32,12 @@ public final class GraphDownload {
     private static final int BLOCK_BYTES = 256 << 10;
 
     private final URI address;
-    private final String token;
+    private final String authorization;
 
-    /** {@code url} is that of any instance. {@code token} is empty where there is none. */
-    public GraphDownload(String url, String token) {
-        address = addressOf(url);
-        this.token = token;
+    /** Any instance will do. */
+    public GraphDownload(ServiceAddress service) {
+        address = service.resolve("/graph");
+        authorization = service.authorization();
     }
 
     /** Refuses the graph of a service that has another {@code name}. */
@@ -84,11 +82,7 @@ public final class GraphDownload {
         connection.setReadTimeout(READ_MILLIS);
         // The token is for this address alone.
         connection.setInstanceFollowRedirects(false);
-        if (!token.isEmpty()) {
-            // As a password, which may have any character.
-            connection.setRequestProperty(
-                    "Authorization", "Basic " + Base64.getEncoder().encodeToString((":" + token).getBytes(UTF_8)));
-        }
+        connection.setRequestProperty("Authorization", authorization);
         return connection;
     }
 
@@ -136,23 +130,6 @@ public final class GraphDownload {
         try (InputStream in = connection.getErrorStream()) {
             String text = in == null ? "" : new String(in.readNBytes(400), UTF_8).strip();
             return text.isEmpty() ? "" : ": " + text.replaceAll("\\p{Cc}+", " ");
-        }
-    }
-
-    /** The message does not repeat {@code url}, which may hold a password. */
-    private static URI addressOf(String url) {
-        ConfigRefusal refusal = new ConfigRefusal(
-                "--url: expected the service's address, such as http://127.0.0.1:8080; a token goes in DEWPOINT_HTTP_TOKEN");
-        try {
-            URI address = new URI(url.replaceFirst("/*$", "/graph"));
-            if (!String.valueOf(address.getRawAuthority()).matches("[^@]+")
-                    || !url.matches("(?i)https?://[^/?#][^?#]*")
-                    || address.getPort() > 65_535) {
-                throw refusal;
-            }
-            return address;
-        } catch (URISyntaxException e) {
-            throw refusal;
         }
     }
 }
