@@ -261,6 +261,7 @@ def test_a_restricted_cluster_accepts_the_chart_and_its_pods_reach_each_other(ku
     ports = {f"shop-dewpoint-{number}": free_port() for number in range(2)}
     with contextlib.ExitStack() as processes:
         processes.enter_context(running(LAUNCHER, "broker", "--kafka-port", kafka, "--data-dir", tmp_path / "broker"))
+        eventually(lambda: socket.create_connection(("127.0.0.1", kafka)).close())
         for name, port in ports.items():
             processes.enter_context(running_pod(container, name, port, tmp_path))
         events = ROOT / "topology/shop.jsonl"
