@@ -17,7 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Answers {@link Question}s about one shard's part of one {@link Edition}. Safe for several threads. */
 public final class GraphView {
-    /** So many nodes' features are fetched into the cache together. */
+    /** So many nodes' features or neighbours are fetched into the cache together. */
     private static final int AT_ONCE = 32;
 
     private final GraphStore graph;
@@ -90,7 +90,12 @@ public final class GraphView {
             Nodes sources = graph.nodes(direction.from());
             IntArrayList found = new IntArrayList();
             long ofDirection = Seeds.mix(seed, direction.name());
-            for (int slot : slots.get(direction.to())) {
+            int[] expanded = slots.get(direction.to());
+            for (int node = 0; node < expanded.length; node++) {
+                if (node % AT_ONCE == 0) {
+                    lists.touch(expanded, node, Math.min(expanded.length, node + AT_ONCE));
+                }
+                int slot = expanded[node];
                 int size = lists.size(slot);
                 int wanted = fanout < 0 ? size : Math.min(size, fanout);
                 allowed -= wanted;

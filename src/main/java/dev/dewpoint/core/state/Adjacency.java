@@ -14,6 +14,9 @@ public interface Adjacency {
     /** The neighbour at {@code index}, which is below the size. */
     int get(int slot, int index);
 
+    /** Makes the lists of {@code slots[from..to)} quick to read next. */
+    void touch(int[] slots, int from, int to);
+
     /** Adds the neighbours of {@code slots[from..to)} to {@code into}, one list after another. */
     void gather(int[] slots, int from, int to, IntArrayList into);
 

@@ -2,7 +2,6 @@ package dev.dewpoint.core.state;
 
 import dev.dewpoint.base.graph.Packed;
 import it.unimi.dsi.fastutil.ints.IntArrays;
-import java.util.Arrays;
 
 /** The {@link Packed} features of the owned nodes of one type. They are seldom read, so they are the first to leave the heap. */
 final class Features {
@@ -32,15 +31,8 @@ final class Features {
         return dense;
     }
 
-    /** Pulls the start of each into the cache. The caller must keep the result, or the compiler drops the loads. */
-    int touch(int[] slots, int from, int to) {
-        long[] starts = new long[to - from];
-        Arrays.setAll(starts, at -> lists.start(slots[from + at]));
-        int sum = 0;
-        for (long start : starts) {
-            sum += lists.pool().get(start);
-        }
-        return sum;
+    void touch(int[] slots, int from, int to) {
+        lists.touch(slots, from, to);
     }
 
     void set(int slot, float[] values) {

@@ -12,6 +12,9 @@ final class Lists {
     /** A list starts at an even place, so that an unsigned int can hold half of that. */
     private static final long MAX_POOL = 1L << 33;
 
+    private static final int LINE_INTS = 16;
+    private static final int TOUCHED_INTS = 128;
+
     private final Space space;
     private final boolean cold;
 
@@ -25,6 +28,9 @@ final class Lists {
     private long used;
     private long rooms;
     private long entries;
+
+    /** Without somewhere to put what they read, the compiler would drop the loads of {@link #touch}. */
+    private int touched;
 
     Lists(Space space, boolean cold) {
         this.space = space;
@@ -49,6 +55,25 @@ final class Lists {
     /** Where the list lies in {@link #pool}, until the next change. */
     long start(int slot) {
         return 2 * Integer.toUnsignedLong(heads.get(2L * slot));
+    }
+
+    /** Pulls the starts of these lists into the cache. Loads that do not wait for each other take the time of one. */
+    void touch(int[] wanted, int from, int to) {
+        long[] starts = new long[to - from];
+        for (int at = 0; at < starts.length; at++) {
+            starts[at] = start(wanted[from + at]);
+        }
+        int sum = 0;
+        for (long start : starts) {
+            sum += pool.get(start);
+        }
+        for (int at = 0; at < starts.length; at++) {
+            int size = Math.min(TOUCHED_INTS, size(wanted[from + at]));
+            for (int place = size - 1; place > 0; place -= LINE_INTS) {
+                sum += pool.get(starts[at] + place);
+            }
+        }
+        touched += sum;
     }
 
     Pages pool() {

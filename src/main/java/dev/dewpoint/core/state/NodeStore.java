@@ -108,8 +108,8 @@ public final class NodeStore extends Durable implements Nodes {
     @Override
     public void features(int[] slots, int from, int to, float[] dense, Consumer<float[]> sink) {
         boolean stored = !type.featureless() && inFile == null;
-        if (stored && dense.length > 0) {
-            dense[0] = (float) features.touch(slots, from, to);
+        if (stored) {
+            features.touch(slots, from, to);
         }
         for (int at = from; at < to; at++) {
             sink.accept(

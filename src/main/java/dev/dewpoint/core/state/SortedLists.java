@@ -41,6 +41,11 @@ public final class SortedLists extends Durable implements Adjacency {
     }
 
     @Override
+    public void touch(int[] slots, int from, int to) {
+        lists.touch(slots, from, to);
+    }
+
+    @Override
     public void gather(int[] slots, int from, int to, IntArrayList into) {
         Pages pool = lists.pool();
         int end = into.size();
