@@ -13,6 +13,9 @@ public record Inflow(int row, int total, int[] edges) {
 
     /** {@code one + factor * other}, without the pairs whose count comes to zero. */
     public static int[] add(int[] one, int[] other, int factor) {
+        if (other.length == 0) {
+            return one;
+        }
         int[] sum = new int[one.length + other.length];
         int size = 0;
         for (int i = 0, j = 0; i < one.length || j < other.length; ) {

@@ -12,12 +12,12 @@ public final class MemoryStore implements Store {
     public final Map<String, byte[]> values = new HashMap<>();
 
     @Override
-    public List<byte[]> getAll(List<String> keys) {
+    public synchronized List<byte[]> getAll(List<String> keys) {
         return keys.stream().map(values::get).toList();
     }
 
     @Override
-    public void put(String key, byte[] value) {
+    public synchronized void put(String key, byte[] value) {
         assertThat(value == null ? 0 : value.length).as("the size of %s", key).isLessThan(512 * 1024);
         values.compute(key, (unused, old) -> value);
     }

@@ -1,5 +1,7 @@
 package dev.dewpoint.base.math;
 
+import static dev.dewpoint.base.math.Vectors.exactLanes;
+
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import jdk.incubator.vector.FloatVector;
@@ -10,7 +12,6 @@ import jdk.incubator.vector.VectorSpecies;
 /**
  * The map {@code row -> row x weights + bias}, for many rows at once. It is the one dense kernel: it projects features,
  * and scores points against centroids. Every output is summed in the order of its inputs, at any vector length.
- *
  */
 public final class Affine {
     /** Rows are multiplied this many at a time, so that each load of weights is used as often. */
@@ -19,7 +20,7 @@ public final class Affine {
     private static final VectorSpecies<Float> SPECIES = Vectors.FLOATS;
     private static final int LANES = SPECIES.length();
     private static final int PANEL = 2 * LANES;
-    private static final VectorSpecies<Integer> INTS = IntVector.SPECIES_PREFERRED;
+    private static final VectorSpecies<Integer> INTS = Vectors.INTS;
     private static final int[] POSITIONS = IntStream.range(0, LANES).toArray();
 
     private final int inputs;
@@ -66,18 +67,19 @@ public final class Affine {
     private static int leastKernel(float[] outputs) {
         IntVector least = IntVector.broadcast(INTS, Integer.MAX_VALUE);
         for (int at = 0; at < outputs.length; at += LANES) {
-            least = least.min(orderedLanes(outputs, at));
+            least = exactLanes(least).min(orderedLanes(outputs, at));
         }
-        int value = least.reduceLanes(VectorOperators.MIN);
+        int value = exactLanes(least).reduceLanes(VectorOperators.MIN);
         IntVector first = IntVector.broadcast(INTS, Integer.MAX_VALUE);
         for (int at = 0; at < outputs.length; at += LANES) {
             // The gap to the least is zero there alone, and any other gap pushes a position out of reach.
             IntVector gap = orderedLanes(outputs, at).lanewise(VectorOperators.XOR, value);
             IntVector away =
                     gap.or(gap.neg()).lanewise(VectorOperators.LSHR, 31).lanewise(VectorOperators.LSHL, 30);
-            first = first.min(IntVector.fromArray(INTS, POSITIONS, 0).add(at).or(away));
+            first = exactLanes(first)
+                    .min(IntVector.fromArray(INTS, POSITIONS, 0).add(at).or(away));
         }
-        return first.reduceLanes(VectorOperators.MIN);
+        return exactLanes(first).reduceLanes(VectorOperators.MIN);
     }
 
     /** Integers in the same order as the floats. */
@@ -101,25 +103,25 @@ public final class Affine {
             FloatVector low = FloatVector.fromArray(SPECIES, weights, base + input * PANEL);
             FloatVector high = FloatVector.fromArray(SPECIES, weights, base + input * PANEL + LANES);
             FloatVector factor = FloatVector.broadcast(SPECIES, a[input]);
-            aLow = low.fma(factor, aLow);
-            aHigh = high.fma(factor, aHigh);
+            aLow = low.fma(factor, exactLanes(aLow));
+            aHigh = high.fma(factor, exactLanes(aHigh));
             factor = FloatVector.broadcast(SPECIES, b[input]);
-            bLow = low.fma(factor, bLow);
-            bHigh = high.fma(factor, bHigh);
+            bLow = low.fma(factor, exactLanes(bLow));
+            bHigh = high.fma(factor, exactLanes(bHigh));
             factor = FloatVector.broadcast(SPECIES, c[input]);
-            cLow = low.fma(factor, cLow);
-            cHigh = high.fma(factor, cHigh);
+            cLow = low.fma(factor, exactLanes(cLow));
+            cHigh = high.fma(factor, exactLanes(cHigh));
             factor = FloatVector.broadcast(SPECIES, d[input]);
-            dLow = low.fma(factor, dLow);
-            dHigh = high.fma(factor, dHigh);
+            dLow = low.fma(factor, exactLanes(dLow));
+            dHigh = high.fma(factor, exactLanes(dHigh));
         }
-        aLow.intoArray(outputs[0], output);
-        aHigh.intoArray(outputs[0], output + LANES);
-        bLow.intoArray(outputs[1], output);
-        bHigh.intoArray(outputs[1], output + LANES);
-        cLow.intoArray(outputs[2], output);
-        cHigh.intoArray(outputs[2], output + LANES);
-        dLow.intoArray(outputs[3], output);
-        dHigh.intoArray(outputs[3], output + LANES);
+        exactLanes(aLow).intoArray(outputs[0], output);
+        exactLanes(aHigh).intoArray(outputs[0], output + LANES);
+        exactLanes(bLow).intoArray(outputs[1], output);
+        exactLanes(bHigh).intoArray(outputs[1], output + LANES);
+        exactLanes(cLow).intoArray(outputs[2], output);
+        exactLanes(cHigh).intoArray(outputs[2], output + LANES);
+        exactLanes(dLow).intoArray(outputs[3], output);
+        exactLanes(dHigh).intoArray(outputs[3], output + LANES);
     }
 }

@@ -1,5 +1,7 @@
 package dev.dewpoint.base.math;
 
+import static dev.dewpoint.base.math.Vectors.exactLanes;
+
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorOperators;
@@ -17,7 +19,7 @@ public final class Sketch {
     public static final int MARK = WIDTH - 1;
 
     private static final VectorSpecies<Float> FLOATS = Vectors.FLOATS;
-    private static final VectorSpecies<Integer> INTS = IntVector.SPECIES_PREFERRED;
+    private static final VectorSpecies<Integer> INTS = Vectors.INTS;
     private static final int LANES = Vectors.LANES;
     private static final float LEVELS = 127;
 
@@ -108,10 +110,10 @@ public final class Sketch {
         IntVector fourth = first;
         for (int at = from; at < to; at++) {
             IntVector packed = IntVector.fromArray(INTS, table, at * WORDS + word);
-            first = first.add(byteLanes(packed, 0));
-            second = second.add(byteLanes(packed, 1));
-            third = third.add(byteLanes(packed, 2));
-            fourth = fourth.add(byteLanes(packed, 3));
+            first = exactLanes(first).add(byteLanes(packed, 0));
+            second = exactLanes(second).add(byteLanes(packed, 1));
+            third = exactLanes(third).add(byteLanes(packed, 2));
+            fourth = exactLanes(fourth).add(byteLanes(packed, 3));
         }
         storeLanes(first, base, into, word);
         storeLanes(second, base, into, word + WORDS);
@@ -142,7 +144,8 @@ public final class Sketch {
     }
 
     private static void storeLanes(IntVector rounded, float[] base, float[] into, int at) {
-        rounded.reinterpretAsFloats()
+        exactLanes(rounded)
+                .reinterpretAsFloats()
                 .sub(ROUNDER)
                 .mul(1 / LEVELS)
                 .add(FloatVector.fromArray(FLOATS, base, at))

@@ -1,6 +1,7 @@
 package dev.dewpoint.base.math;
 
 import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
@@ -11,8 +12,12 @@ import jdk.incubator.vector.VectorSpecies;
  */
 public final class Vectors {
     static final VectorSpecies<Float> FLOATS = FloatVector.SPECIES_PREFERRED;
+    static final VectorSpecies<Integer> INTS = IntVector.SPECIES_PREFERRED;
     static final int LANES = FLOATS.length();
     static final float[] ZEROS = new float[Sketch.WIDTH];
+
+    private static final Class<?> FLOAT_CLASS = FLOATS.vectorType();
+    private static final Class<?> INT_CLASS = INTS.vectorType();
 
     private Vectors() {}
 
@@ -58,10 +63,29 @@ public final class Vectors {
         addScaledKernel(values, mask, factor, into);
     }
 
+    /** Centres, scales and clips whole vectors of {@code values}. Returns how many values those hold. */
+    public static int standardise(float[] values, float[] centres, float[] factors, float limit, float[] into) {
+        int whole = values.length - values.length % LANES;
+        standardKernel(values, centres, factors, limit, into, whole);
+        return whole;
+    }
+
     /** {@code scratch} is as wide as a sketch. */
     public static float squaredNorm(float[] values, float[] mask, float[] scratch) {
         squaresKernel(values, mask, scratch);
         return sumOfLanes(scratch);
+    }
+
+    /**
+     * For a vector that a loop carries. The compiler knows its class only from a profile, which it skips while it is busy,
+     * and would then box the vector for good.
+     */
+    static FloatVector exactLanes(FloatVector carried) {
+        return (FloatVector) FLOAT_CLASS.cast(carried);
+    }
+
+    static IntVector exactLanes(IntVector carried) {
+        return (IntVector) INT_CLASS.cast(carried);
     }
 
     /** reduceLanes may add in one order before a method is compiled and in another after, which would change results. */
@@ -81,13 +105,26 @@ public final class Vectors {
         }
     }
 
+    private static void standardKernel(
+            float[] values, float[] centres, float[] factors, float limit, float[] into, int length) {
+        for (int at = 0; at < length; at += LANES) {
+            FloatVector.fromArray(FLOATS, values, at)
+                    .sub(FloatVector.fromArray(FLOATS, centres, at))
+                    .mul(FloatVector.fromArray(FLOATS, factors, at))
+                    .min(limit)
+                    .max(-limit)
+                    .intoArray(into, at);
+        }
+    }
+
     private static void dotKernel(float[] one, int from, float[] other, int otherFrom, int length, float[] into) {
         FloatVector sums = FloatVector.zero(FLOATS);
         for (int at = 0; at < length; at += LANES) {
-            sums = sums.add(FloatVector.fromArray(FLOATS, one, from + at)
-                    .mul(FloatVector.fromArray(FLOATS, other, otherFrom + at)));
+            sums = exactLanes(sums)
+                    .add(FloatVector.fromArray(FLOATS, one, from + at)
+                            .mul(FloatVector.fromArray(FLOATS, other, otherFrom + at)));
         }
-        sums.intoArray(into, 0);
+        exactLanes(sums).intoArray(into, 0);
     }
 
     private static void addScaledKernel(float[] values, float[] mask, float factor, float[] into) {
@@ -102,8 +139,8 @@ public final class Vectors {
         FloatVector sums = FloatVector.zero(FLOATS);
         for (int at = 0; at < Sketch.WIDTH; at += LANES) {
             FloatVector next = FloatVector.fromArray(FLOATS, values, at).mul(FloatVector.fromArray(FLOATS, mask, at));
-            sums = sums.add(next.mul(next));
+            sums = exactLanes(sums).add(next.mul(next));
         }
-        sums.intoArray(into, 0);
+        exactLanes(sums).intoArray(into, 0);
     }
 }

@@ -25,6 +25,8 @@ public final class TensorReader {
     private static final ThreadLocal<ByteBuffer> BLOCKS =
             ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(BLOCK_BYTES));
 
+    private static final int LINE_BYTES = 64;
+    private static final int TOUCHED_BYTES = 512;
     private static final int WINDOW_SHIFT = 30;
     private static final String NOT_WHOLE = "is cut short, or is not a safetensors file";
 
@@ -171,6 +173,8 @@ public final class TensorReader {
         private final int[] shape;
         private final long start;
         private final Source bytes;
+        /** Without somewhere to put what they read, the compiler would drop the loads of {@link #touchRows}. */
+        private int touched;
 
         private Tensor(String name, Dtype dtype, int[] shape, long start, Source bytes) {
             this.bytes = bytes;
@@ -183,6 +187,19 @@ public final class TensorReader {
         /** The same tensor for reading in any order, which stays readable once the file is closed. */
         public Tensor mapped() {
             return new Tensor(name, dtype, shape, start, mappedSource);
+        }
+
+        /** Pulls the starts of {@code rows[from..to)} of a mapped matrix into the cache, with the misses overlapping. */
+        public void touchRows(int[] rows, int from, int to) {
+            ByteBuffer[] starts = new ByteBuffer[to - from];
+            Arrays.setAll(starts, at -> block((long) rows[from + at] * shape[1], shape[1]));
+            int sum = 0;
+            for (int place = 0; place < Math.min(TOUCHED_BYTES, shape[1] * dtype.bytes); place += LINE_BYTES) {
+                for (ByteBuffer row : starts) {
+                    sum += row.get(place);
+                }
+            }
+            touched += sum;
         }
 
         public int rank() {

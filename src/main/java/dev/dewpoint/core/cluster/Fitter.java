@@ -11,6 +11,7 @@ import dev.dewpoint.core.embed.Embedding;
 import dev.dewpoint.core.exchange.Mail;
 import dev.dewpoint.core.exchange.Peers;
 import dev.dewpoint.core.exchange.Phase;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -84,11 +85,15 @@ final class Fitter {
                 .deliver(Phase.FIT, (sender, in) -> adopt(tasks.get(in.index()), in));
 
         List<int[]> rows = Parallel.map(tasks.size(), index -> rowsOf(tasks.get(index)));
-        Parallel.each(
-                placers.size(),
-                type -> tasks.stream()
-                        .filter(task -> task.cell.type == type)
-                        .forEach(task -> placers.get(type).assign(task.members, rows.get(task.index))));
+        Parallel.each(placers.size(), type -> {
+            IntArrayList members = new IntArrayList();
+            IntArrayList theirRows = new IntArrayList();
+            tasks.stream().filter(task -> task.cell.type == type).forEach(task -> {
+                members.addElements(members.size(), task.members);
+                theirRows.addElements(theirRows.size(), rows.get(task.index));
+            });
+            placers.get(type).regroup(members.toIntArray(), theirRows.toIntArray());
+        });
     }
 
     /** The largest rows. */

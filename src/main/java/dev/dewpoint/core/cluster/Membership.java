@@ -73,17 +73,27 @@ final class Membership extends Durable {
         return new Moves.Moved(slots, slot -> slots.contains(slot) ? formerRows.get(slot) : row(slot));
     }
 
+    /** Gives all members of some rows their new ones. That is far quicker than to take each out of its list. */
+    void regroup(int[] slots, int[] newRows) {
+        int[] old = slots.clone();
+        rows.lookUp(old, old.length);
+        for (int rowPlusOne : old) {
+            members.set(rowPlusOne - 1, null);
+        }
+        for (int at = 0; at < slots.length; at++) {
+            if (old[at] - 1 != newRows[at]) {
+                move(slots[at], old[at] - 1, newRows[at]);
+            }
+            enrol(slots[at], newRows[at]);
+        }
+    }
+
     void assign(int slot, int row) {
         int old = row(slot);
         if (old == row) {
             return;
         }
-        if (!moved.get(slot)) {
-            formerRows.set(slot, old);
-        }
-        moved.set(slot, row != formerRows.get(slot));
-        store(slot, row);
-        changed(slot);
+        move(slot, old, row);
         if (nodes.isMirror(slot)) {
             return;
         }
@@ -97,7 +107,6 @@ final class Membership extends Durable {
             if (former.isEmpty()) {
                 former.trim();
             }
-            touchedRows.set(old);
         }
         enrol(slot, row);
     }
@@ -114,12 +123,32 @@ final class Membership extends Durable {
                 enrol(slot, row(slot));
             }
         }
+        reportAgain();
     }
 
     /** Has the next census report every row from nothing. */
     void reportAgain() {
         reportedSizes = new int[0];
         IntStream.range(0, rowLimit()).filter(row -> !members(row).isEmpty()).forEach(touchedRows::set);
+    }
+
+    private void move(int slot, int old, int row) {
+        if (!moved.get(slot)) {
+            formerRows.set(slot, old);
+        }
+        moved.set(slot, row != formerRows.get(slot));
+        store(slot, row);
+        changed(slot);
+        if (!nodes.isMirror(slot)) {
+            touch(old);
+            touch(row);
+        }
+    }
+
+    private void touch(int row) {
+        if (row != Rows.NONE) {
+            touchedRows.set(row);
+        }
     }
 
     private void store(int slot, int row) {
@@ -139,7 +168,6 @@ final class Membership extends Durable {
             }
             positions.set(slot, joined.size());
             joined.add(slot);
-            touchedRows.set(row);
         }
     }
 

@@ -97,6 +97,11 @@ final class Placer {
         }
     }
 
+    /** Of all the members that some cells had. Together, as one cell may have been given a row that another had. */
+    void regroup(int[] members, int[] rows) {
+        membership.regroup(members, rows);
+    }
+
     int[] membersOf(Cell cell) {
         IntArrayList members = new IntArrayList();
         for (int row : cell.rows) {

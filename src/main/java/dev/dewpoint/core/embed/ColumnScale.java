@@ -1,6 +1,7 @@
 package dev.dewpoint.core.embed;
 
 import dev.dewpoint.base.graph.Packed;
+import dev.dewpoint.base.math.Vectors;
 import java.util.Arrays;
 import java.util.List;
 
@@ -43,7 +44,7 @@ record ColumnScale(float[] centres, float[] factors) {
     }
 
     void apply(float[] dense, float[] into) {
-        for (int column = 0; column < dense.length; column++) {
+        for (int column = Vectors.standardise(dense, centres, factors, LIMIT, into); column < dense.length; column++) {
             into[column] = apply(column, dense[column]);
         }
     }

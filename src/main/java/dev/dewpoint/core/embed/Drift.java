@@ -5,6 +5,7 @@ import dev.dewpoint.base.math.Parallel;
 import dev.dewpoint.core.state.Adjacency;
 import dev.dewpoint.core.state.Graph;
 import dev.dewpoint.core.state.GraphChange;
+import dev.dewpoint.core.state.Nodes;
 import dev.dewpoint.core.state.Pages;
 import dev.dewpoint.core.state.Sketches;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -19,6 +20,8 @@ import java.util.List;
 final class Drift {
     /** Where this share of a type has shifted, recomputing all its neighbours is cheaper than asking each. */
     private static final double BULK_SHARE = 0.25;
+
+    private static final int AT_ONCE = 256;
 
     private final Graph graph;
     private final List<Sketches> below;
@@ -54,8 +57,10 @@ final class Drift {
             BitSet due = new BitSet();
             for (Schema.Direction direction : incoming) {
                 Sketches sources = below.get(direction.from());
-                shifts.get(direction.from()).forEach(part -> addShifts(direction, part, due));
-                change.forEachEdge(direction, (from, to, came) -> add(direction, to, 1, sources.isMarked(from), due));
+                Additions additions = new Additions(direction, due);
+                shifts.get(direction.from()).forEach(part -> addShifts(direction, part, additions));
+                change.forEachEdge(direction, (from, to, came) -> additions.add(to, 1, came && sources.isMarked(from)));
+                additions.flush();
             }
             return due;
         });
@@ -76,28 +81,73 @@ final class Drift {
                                 graph.nodes(direction.to()).size());
     }
 
-    private void addShifts(Schema.Direction direction, Shifts shifts, BitSet due) {
+    private void addShifts(Schema.Direction direction, Shifts shifts, Additions additions) {
+        Adjacency destinations = graph.destinations(direction);
         IntArrayList reached = new IntArrayList();
-        for (int index = 0; index < shifts.size(); index++) {
-            boolean marked = below.get(direction.from()).isMarked(shifts.slot(index));
-            graph.destinations(direction).read(shifts.slot(index), reached);
-            for (int at = 0; at < reached.size(); at++) {
-                add(direction, reached.getInt(at), shifts.squaredDistance(index), marked, due);
+        for (int first = 0; first < shifts.size(); first += AT_ONCE) {
+            int end = Math.min(shifts.size(), first + AT_ONCE);
+            reached.clear();
+            destinations.gather(shifts.slotArray(), first, end, reached);
+            for (int index = first, at = 0; index < end; index++) {
+                // The neighbours of a node that had its mark before have theirs.
+                boolean marks = shifts.isNewlyReached(index);
+                for (int left = destinations.size(shifts.slot(index)); left > 0; left--) {
+                    additions.add(reached.getInt(at++), shifts.squaredDistance(index), marks);
+                }
             }
         }
     }
 
-    private void add(Schema.Direction direction, int slot, float size, boolean marked, BitSet due) {
-        int type = direction.to();
-        if (graph.nodes(type).isPresent(slot)) {
-            float sum = Float.intBitsToFloat(drift.get(type).get(slot))
-                    + size / Math.max(1, graph.sources(direction).size(slot));
-            boolean isDue =
-                    sum > thresholds[type] || (marked && !level.get(type).isMarked(slot));
-            drift.get(type).set(slot, isDue ? 0 : Float.floatToRawIntBits(sum));
-            if (isDue) {
-                due.set(slot);
+    /** What one direction adds to the drift. It is taken many at a time, so that the cache misses overlap. */
+    private final class Additions {
+        private final Nodes nodes;
+        private final Adjacency sources;
+        private final Pages sums;
+        private final Sketches sketches;
+        private final float threshold;
+        private final BitSet due;
+        private final int[] slots = new int[AT_ONCE];
+        private final float[] sizes = new float[AT_ONCE];
+        private final boolean[] marks = new boolean[AT_ONCE];
+        private final int[] fetched = new int[AT_ONCE];
+        private int count;
+
+        Additions(Schema.Direction direction, BitSet due) {
+            nodes = graph.nodes(direction.to());
+            sources = graph.sources(direction);
+            sums = drift.get(direction.to());
+            sketches = level.get(direction.to());
+            threshold = thresholds[direction.to()];
+            this.due = due;
+        }
+
+        void add(int slot, float size, boolean marking) {
+            slots[count] = slot;
+            sizes[count] = size;
+            marks[count++] = marking;
+            if (count == AT_ONCE) {
+                flush();
             }
+        }
+
+        void flush() {
+            System.arraycopy(slots, 0, fetched, 0, count);
+            sums.lookUp(fetched, count);
+            for (int at = 0; at < count; at++) {
+                fetched[at] = sources.size(slots[at]);
+            }
+            for (int at = 0; at < count; at++) {
+                int slot = slots[at];
+                if (nodes.isPresent(slot)) {
+                    float sum = Float.intBitsToFloat(sums.get(slot)) + sizes[at] / Math.max(1, fetched[at]);
+                    boolean isDue = sum > threshold || (marks[at] && !sketches.isMarked(slot));
+                    sums.set(slot, isDue ? 0 : Float.floatToRawIntBits(sum));
+                    if (isDue) {
+                        due.set(slot);
+                    }
+                }
+            }
+            count = 0;
         }
     }
 }

@@ -49,7 +49,7 @@ public final class Embedder {
         prior = new LabelPrior(layout);
         encoded = encoder == null ? null : new EncodedNodes(graph, layout, encoder);
         for (int level = 0; level <= layout.hops; level++) {
-            levels.add(graph.perType(type -> new Sketches(graph.space())));
+            levels.add(graph.perType(type -> new Sketches(graph.nodes(type), graph.space())));
             if (level > 0) {
                 drifts.add(new Drift(graph, levels.get(level - 1), levels.get(level)));
             }
@@ -61,20 +61,25 @@ public final class Embedder {
         return levels.get(layout.hops).get(type);
     }
 
-    /** The lower levels are left out: the first round after a restore recomputes them as fast as they could be read. */
     public void addDurables(Map<String, Durable> durables) {
         durables.put("projectors", projectors);
         durables.put("label-prior", prior);
         for (int type = 0; type < graph.typeCount(); type++) {
-            durables.put("embeddings/" + graph.schema().type(type).name(), embeddings(type));
+            String name = graph.schema().type(type).name();
+            durables.put("embeddings/" + name, embeddings(type));
+            for (int level = 0; level < layout.hops; level++) {
+                durables.put("sketches/" + level + "/" + name, levels.get(level).get(type));
+            }
         }
     }
 
     /** Catches up with a round's change. Returns, per type, the owned nodes that moved, or were updated. */
     public List<Shifts> refresh(GraphChange change, Survey survey) {
+        // As after a checkpoint of format 1, which has only the top level.
+        boolean unsketched = levels.get(0).stream().allMatch(Sketches::isEmpty);
         for (int level = 0; level <= layout.hops; level++) {
             for (int type = 0; type < graph.typeCount(); type++) {
-                levels.get(level).get(type).fit(graph.nodes(type), level < layout.hops);
+                levels.get(level).get(type).fit(level < layout.hops);
             }
         }
         BitSet rescaled = projectors.refresh(survey);
@@ -82,7 +87,7 @@ public final class Embedder {
         List<BitSet> due =
                 graph.perType(type -> rescaled.get(type) ? graph.nodes(type).present() : new BitSet());
         List<BitSet> always = graph.perType(
-                type -> change.restored() || recentred ? graph.nodes(type).present() : new BitSet());
+                type -> unsketched || recentred ? graph.nodes(type).present() : new BitSet());
         for (int level = 0; ; level++) {
             List<Shifts> shifts = new ArrayList<>();
             for (int type = 0; type < graph.typeCount(); type++) {
@@ -93,14 +98,12 @@ public final class Embedder {
                         level, type, Bits.toArray(due.get(type)), updated, recentred ? 0 : SQUARED_TOLERANCE));
             }
             List<SlotSet> shifted = shifts.stream().map(Shifts::slots).toList();
-            if (level == layout.hops) {
-                for (int type = 0; type < graph.typeCount(); type++) {
-                    embeddings(type).record(shifted.get(type).toArray());
-                }
-                return shifts;
-            }
             for (int type = 0; type < graph.typeCount(); type++) {
+                levels.get(level).get(type).record(shifted.get(type).toArray());
                 shifted.get(type).addTo(always.get(type));
+            }
+            if (level == layout.hops) {
+                return shifts;
             }
             List<Shifts> ofMirrors = share(levels.get(level), shifted);
             due = drifts.get(level).due(change, graph.perType(type -> List.of(shifts.get(type), ofMirrors.get(type))));
@@ -114,6 +117,7 @@ public final class Embedder {
 
     private Shifts recompute(int level, int type, int[] slots, SlotSet updated, float tolerance) {
         float[] distances = new float[slots.length];
+        boolean[] reached = new boolean[slots.length];
         Map<Integer, float[]> codes = encoded != null
                         && level == layout.hops
                         && type == graph.schema().target()
@@ -137,6 +141,7 @@ public final class Embedder {
                     for (int at = from, place = 0; at < to; at++) {
                         int slot = slots[at];
                         if (place < count && present[place] == slot) {
+                            reached[at] = gainsMark(old, fresh, place);
                             distances[at] = replace(
                                     sketches, slot, old, fresh, place++, updated.contains(slot) ? -1 : tolerance);
                         } else {
@@ -145,7 +150,11 @@ public final class Embedder {
                         }
                     }
                 });
-        return new Shifts(slots, distances);
+        return new Shifts(slots, distances, at -> reached[at]);
+    }
+
+    private static boolean gainsMark(int[] old, int[] fresh, int place) {
+        return Sketch.isMarked(fresh, place) && !Sketch.isMarked(old, place);
     }
 
     /** Takes a sketch that differs by more than {@code tolerance} or in its mark. Returns by how much, or else -1. */
@@ -164,6 +173,7 @@ public final class Embedder {
         int[] fresh = new int[Sketch.WORDS];
         List<IntArrayList> slots = graph.perType(type -> new IntArrayList());
         List<FloatArrayList> distances = graph.perType(type -> new FloatArrayList());
+        List<BitSet> reached = graph.perType(type -> new BitSet());
         mirrors.share(
                 Phase.SKETCHES,
                 shifted,
@@ -175,9 +185,10 @@ public final class Embedder {
                     in.words(fresh, 0, Sketch.WORDS);
                     level.get(type).read(slot, old, 0);
                     slots.get(type).add(slot);
+                    reached.get(type).set(distances.get(type).size(), gainsMark(old, fresh, 0));
                     distances.get(type).add(replace(level.get(type), slot, old, fresh, 0, 0));
                 });
         return graph.perType(type ->
-                new Shifts(slots.get(type).toIntArray(), distances.get(type).elements()));
+                new Shifts(slots.get(type).toIntArray(), distances.get(type).elements(), reached.get(type)::get));
     }
 }

@@ -165,9 +165,9 @@ final class Link implements Store, Peers {
 
     /** Runs {@code load}, and lets the host know how it gets on. */
     void loading(Runnable load) {
-        reads = 0;
+        setReads(0);
         load.run();
-        reads = -1;
+        setReads(-1);
     }
 
     /** Reports why the worker ended, ahead of anything else that it asked for. */
@@ -189,7 +189,7 @@ final class Link implements Store, Peers {
     }
 
     @Override
-    public Supplier<List<byte @Nullable []>> fetch(List<String> keys) {
+    public synchronized Supplier<List<byte @Nullable []>> fetch(List<String> keys) {
         AtomicReference<List<byte @Nullable []>> values = new AtomicReference<>();
         request(0, ports -> values.set(ports.getAll(keys)));
         if (reads >= 0) {
@@ -266,6 +266,10 @@ final class Link implements Store, Peers {
         request(bytes.length, ports -> ports.send(shard, bytes));
     }
 
+    private synchronized void setReads(long count) {
+        reads = count;
+    }
+
     private void wake() {
         restNanos = ACTIVE;
         notifyAll();
@@ -290,7 +294,8 @@ final class Link implements Store, Peers {
             Thread.currentThread().interrupt();
             cancelled = true;
         }
-        restNanos = ACTIVE;
+        // While a checkpoint loads, another thread may still be waiting, and must say so again.
+        wake();
         if (cancelled) {
             throw new CancellationException();
         }

@@ -12,9 +12,9 @@ import dev.dewpoint.core.embed.Shifts;
 import dev.dewpoint.core.state.GraphChange;
 import dev.dewpoint.core.state.GraphStore;
 import dev.dewpoint.core.state.Mirrors;
-import dev.dewpoint.core.state.SlotSet;
 import dev.dewpoint.core.state.Survey;
 import dev.dewpoint.core.store.Durable;
+import dev.dewpoint.core.summary.CountChanges;
 import dev.dewpoint.core.summary.EdgeCounts;
 import dev.dewpoint.core.summary.Summariser;
 import dev.dewpoint.core.summary.Unpublished;
@@ -68,10 +68,10 @@ final class Steps {
         Moves moves = clusterer.recluster(change, survey, shifts);
         Timings.ended("cluster");
         progress.report(TASK, 2, COUNT);
-        List<SlotSet> inflows = counts.update(change, survey, moves);
+        List<CountChanges> counted = counts.update(change, survey, moves);
         Timings.ended("counts");
         progress.report(TASK, 3, COUNT);
-        return new Round(survey, Unpublished.of(moves, inflows), work(shifts, moves));
+        return new Round(survey, Unpublished.of(change, moves, counted), work(shifts, moves));
     }
 
     /** The same without peers, with the rows that {@code chooser} gives per type and node. It may ask for embeddings. */
@@ -83,7 +83,7 @@ final class Steps {
             Embedding.unpack(embedder.embeddings(type), slots, 0, slots.length, points);
             return points;
         }));
-        return new Round(survey, Unpublished.of(moves, counts.update(change, survey, moves)), new Figures());
+        return new Round(survey, Unpublished.of(change, moves, counts.update(change, survey, moves)), new Figures());
     }
 
     Summariser summariser() {

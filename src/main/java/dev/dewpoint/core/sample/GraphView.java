@@ -1,5 +1,6 @@
 package dev.dewpoint.core.sample;
 
+import dev.dewpoint.base.graph.Packed;
 import dev.dewpoint.base.graph.Schema;
 import dev.dewpoint.base.graph.Split;
 import dev.dewpoint.base.io.ByteReader;
@@ -133,7 +134,7 @@ public final class GraphView {
             float[] dense = new float[ofType.length == 0 ? 0 : nodes.type().width()];
             for (int first = 0; first < ofType.length; first += AT_ONCE) {
                 int end = Math.min(ofType.length, first + AT_ONCE);
-                nodes.features(ofType, first, end, dense, answer::put);
+                nodes.features(ofType, first, end, dense, row -> answer.put(Packed.unpack(row, dense.length)));
                 nodes.writeIds(ofType, first, end, ids);
             }
         }

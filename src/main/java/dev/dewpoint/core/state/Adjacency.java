@@ -23,6 +23,9 @@ public interface Adjacency {
     /** Fills {@code into} with the neighbours of one slot, and returns it. */
     IntArrayList read(int slot, IntArrayList into);
 
-    /** The same for a list that is sorted, with each neighbour once. */
+    /** How often a sorted list has this neighbour. */
+    int count(int slot, int neighbour);
+
+    /** Fills {@code into} with a list that is sorted, each neighbour once. */
     Runs runs(int slot, Runs into);
 }

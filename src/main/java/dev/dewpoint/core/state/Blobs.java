@@ -1,5 +1,7 @@
 package dev.dewpoint.core.state;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /** Some bytes for each slot, or none. */
@@ -29,7 +31,9 @@ public final class Blobs {
     public byte[] get(int slot) {
         int[] words = lists.get(slot);
         byte[] bytes = new byte[words[0]];
-        for (int at = 0; at < bytes.length; at++) {
+        int whole = bytes.length / Integer.BYTES;
+        ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asIntBuffer().put(words, 1, whole);
+        for (int at = whole * Integer.BYTES; at < bytes.length; at++) {
             bytes[at] = (byte) (words[1 + at / 4] >> 8 * (at & 3));
         }
         return bytes;
@@ -39,7 +43,9 @@ public final class Blobs {
         int[] words = new int[bytes == null ? 0 : 1 + (bytes.length + 3) / 4];
         if (bytes != null) {
             words[0] = bytes.length;
-            for (int at = 0; at < bytes.length; at++) {
+            int whole = bytes.length / Integer.BYTES;
+            ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asIntBuffer().get(words, 1, whole);
+            for (int at = whole * Integer.BYTES; at < bytes.length; at++) {
                 words[1 + at / 4] |= (bytes[at] & 0xFF) << 8 * (at & 3);
             }
         }

@@ -260,7 +260,8 @@ public final class GraphStore implements Graph {
                 nodes(schema.target()).setLabel(slot, graph.classes()[slot]);
             }
         }
-        markRestored();
+        restored = true;
+        listedEdges = null;
     }
 
     /** Fills an empty graph with the nodes and edges of {@code other}. Returns, per type, each slot's new one or -1. */
@@ -303,16 +304,11 @@ public final class GraphStore implements Graph {
             edges(relation).dstsBySource.transpose(edges(relation).sourcesByDst, sources);
         });
         nodes.forEach(ofType -> ofType.updated().and(asNew ? ofType.present() : new BitSet()));
-        markRestored();
+        restored = true;
     }
 
     long edgeCount() {
         return edges.stream().mapToLong(Edges::count).sum();
-    }
-
-    private void markRestored() {
-        restored = true;
-        listedEdges = null;
     }
 
     private void note(int relation, PairChanges changes) {

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the {@link Nodes} of one type. A mirror has an id, a home and a bit here; features and labels are for owned nodes. */
 public final class NodeStore extends Durable implements Nodes {
+    /** The features of so many stay in the nearest cache. */
+    private static final int TOUCHED_AT_ONCE = 64;
+
     private final Schema.NodeType type;
     private final Peers peers;
     private final Ids ids;
@@ -108,14 +111,16 @@ public final class NodeStore extends Durable implements Nodes {
     @Override
     public void features(int[] slots, int from, int to, float[] dense, Consumer<float[]> sink) {
         boolean stored = !type.featureless() && inFile == null;
-        if (stored) {
-            features.touch(slots, from, to);
-        }
-        for (int at = from; at < to; at++) {
-            sink.accept(
-                    stored && features.readDense(slots[at], dense)
-                            ? dense
-                            : Packed.unpack(features(slots[at]), dense.length));
+        for (int first = from; first < to; first += TOUCHED_AT_ONCE) {
+            int end = Math.min(to, first + TOUCHED_AT_ONCE);
+            if (stored) {
+                features.touch(slots, first, end);
+            } else if (inFile != null) {
+                inFile.toucher().touch(slots, first, end);
+            }
+            for (int at = first; at < end; at++) {
+                sink.accept(stored && features.readDense(slots[at], dense) ? dense : features(slots[at]));
+            }
         }
     }
 

@@ -38,7 +38,7 @@ public interface Nodes {
     /** The {@link Packed} features of a present node. */
     float[] features(int slot);
 
-    /** Lends {@code sink} the dense features of each of {@code slots[from..to)}, in {@code dense} where it can. */
+    /** Gives {@code sink} the same of each of {@code slots[from..to)}. Dense ones may be lent, in {@code dense}. */
     void features(int[] slots, int from, int to, float[] dense, Consumer<float[]> sink);
 
     /** Writes the ids of {@code slots[from..to)} as texts. */

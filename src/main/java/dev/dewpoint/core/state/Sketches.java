@@ -5,25 +5,34 @@ import dev.dewpoint.base.io.ByteWriter;
 import dev.dewpoint.base.math.Sketch;
 import dev.dewpoint.core.store.Durable;
 import java.util.Arrays;
+import java.util.BitSet;
 
 /** A {@link Sketch} for every slot of one node type; zero for a node that does not exist. */
 public final class Sketches extends Durable {
     private static final int[] ZERO = new int[Sketch.WORDS];
 
+    private final Nodes nodes;
     private final Pages words;
     private final int[] buffer = new int[Sketch.WORDS];
-    private int size;
-    private int present;
+    /** While a journal is read. To clear any other would make pages for mirrors. */
+    private final BitSet filled = new BitSet();
 
-    public Sketches(Space space) {
+    private int size;
+
+    public Sketches(Nodes nodes, Space space) {
+        this.nodes = nodes;
         words = Pages.bySlot(space, Sketch.WORDS);
     }
 
     /** Makes room for the nodes so far. Several threads may then write the sketches of different slots. */
-    public void fit(Nodes nodes, boolean withMirrors) {
+    public void fit(boolean withMirrors) {
         size = Math.max(size, nodes.size());
-        present = nodes.presentCount();
         nodes.reserve(words, Sketch.WORDS, withMirrors);
+    }
+
+    /** Whether it has neither been read from a checkpoint, nor had a node. */
+    public boolean isEmpty() {
+        return size == 0;
     }
 
     /** Whether a training node is, or lately was, within reach. */
@@ -72,14 +81,14 @@ public final class Sketches extends Durable {
 
     @Override
     protected long liveBytes() {
-        return 4L * size + (long) Sketch.WIDTH * present;
+        return 4L * size + (long) Sketch.WIDTH * nodes.presentCount();
     }
 
     @Override
     protected void writeEntry(int slot, ByteWriter out) {
-        // Nodes that are left out have no use for theirs.
-        out.flag(isMarked(slot));
-        if (isMarked(slot)) {
+        // A mirror is sent its own again.
+        out.flag(nodes.isPresent(slot));
+        if (nodes.isPresent(slot)) {
             read(slot, buffer, 0);
             out.words(buffer, 0, Sketch.WORDS);
         }
@@ -91,7 +100,8 @@ public final class Sketches extends Durable {
         if (in.flag()) {
             in.words(buffer, 0, Sketch.WORDS);
             write(slot, buffer, 0);
-        } else if (isMarked(slot)) {
+            filled.set(slot);
+        } else if (filled.get(slot)) {
             clear(slot);
         }
     }

@@ -88,6 +88,7 @@ public final class SortedLists extends Durable implements Adjacency {
         return into;
     }
 
+    @Override
     public int count(int slot, int neighbour) {
         int size = size(slot);
         long start = lists.start(slot);

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * @param edges per relation, about how many it has
  * @param labelCounts the training labels by class, and last their number
  * @param heldEdges by all shards together, so that one between two shards counts twice; as do {@code edgeChanges}
- * @param listsEdges whether every shard's change does
+ * @param listsEdges whether every shard's change does, and none has just been loaded
  * @param weight about how many nodes, edges and labels the shards hold
  * @param peakWeight the most that they have made room for
  * @param read whether any shard has had a reader lately
@@ -47,7 +47,7 @@ public record Survey(
         long[] own = Stream.of(
                         LongStream.of(
                                 change.edgeChanges(),
-                                change.listsEdges() ? 0 : 1,
+                                change.listsEdges() && !change.restored() ? 0 : 1,
                                 graph.weight(),
                                 graph.peakWeight(),
                                 beingRead ? 1 : 0),

@@ -5,9 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.dewpoint.base.io.ByteReader;
 import dev.dewpoint.base.io.ByteWriter;
 import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.math.Parallel;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 
 /**
  * Saves a shard's durables at the end of each epoch. Shards finish an epoch at different moments, so each can return to
@@ -19,7 +25,7 @@ public final class Checkpoints {
     private static final int FORMAT = 2;
 
     private final Store store;
-    private final Map<String, Journal> journals = new LinkedHashMap<>();
+    private final Map<String, Journal> journals = new TreeMap<>();
     private final long revision;
     private final boolean rederived;
 
@@ -42,11 +48,20 @@ public final class Checkpoints {
             }
         }
         rederived = stored != revision;
-        durables.forEach((name, durable) -> open(name, durable, marks.getOrDefault(name, Journal.Mark.EMPTY)));
-        derived.forEach((name, durable) -> {
+        List<Map.Entry<String, Durable>> all = new ArrayList<>(durables.entrySet());
+        all.addAll(derived.entrySet());
+        ToLongFunction<String> bytes =
+                name -> marks.getOrDefault(name, Journal.Mark.EMPTY).bytes();
+        // The largest first, so that the cores finish together.
+        all.sort(Comparator.comparingLong(entry -> -bytes.applyAsLong(entry.getKey())));
+        List<Journal> opened = Parallel.map(all.size(), at -> {
+            String name = all.get(at).getKey();
             Journal.Mark mark = marks.getOrDefault(name, Journal.Mark.EMPTY);
-            open(name, durable, rederived ? mark.emptied() : mark);
+            boolean dropped = rederived && derived.containsKey(name);
+            return new Journal(
+                    all.get(at).getValue(), new Log(store, "table/" + name), dropped ? mark.emptied() : mark);
         });
+        IntStream.range(0, all.size()).forEach(at -> journals.put(all.get(at).getKey(), opened.get(at)));
         // What an earlier format stored and this one does not.
         marks.forEach((name, mark) -> {
             if (!journals.containsKey(name)) {
@@ -97,10 +112,6 @@ public final class Checkpoints {
     /** To be called once every shard has written the latest checkpoint. */
     public void dropPrevious() {
         journals.values().forEach(Journal::dropObsolete);
-    }
-
-    private void open(String name, Durable durable, Journal.Mark mark) {
-        journals.put(name, new Journal(durable, new Log(store, "table/" + name), mark));
     }
 
     private static String key(long epoch) {

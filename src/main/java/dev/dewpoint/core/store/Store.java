@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A shard's durable keys and values. Writes become durable in order: a crash loses only the latest ones. */
+/** A shard's durable keys and values. Writes become durable in order: a crash loses only the latest ones. Serves any thread. */
 public interface Store {
     /** The values of {@code keys}, with null for a missing one. */
     List<byte @Nullable []> getAll(List<String> keys);

@@ -14,10 +14,10 @@ import dev.dewpoint.core.state.GraphChange;
 import dev.dewpoint.core.state.Nodes;
 import dev.dewpoint.core.state.PairChanges;
 import dev.dewpoint.core.state.Runs;
-import dev.dewpoint.core.state.SlotSet;
 import dev.dewpoint.core.state.SortedLists;
 import dev.dewpoint.core.state.Survey;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -54,8 +54,8 @@ public final class EdgeCounts {
         return counts.get(direction);
     }
 
-    /** Follows a round. Returns, per published direction, the destination rows whose counts may have changed. */
-    public List<SlotSet> update(GraphChange change, Survey survey, Moves moves) {
+    /** Follows a round. Returns what changed, per published direction. */
+    public List<CountChanges> update(GraphChange change, Survey survey, Moves moves) {
         boolean recount = !survey.listsEdges()
                 || survey.edgeChanges() + (2 - 1.0 / peers.count()) * moves.movedEdges()
                         > RECOUNT_SHARE * survey.heldEdges();
@@ -71,13 +71,14 @@ public final class EdgeCounts {
         return Parallel.map(directions.size(), index -> merge(index, chunksByDirection.get(index), recount));
     }
 
-    private SlotSet merge(int index, List<byte[]> chunks, boolean recount) {
+    private CountChanges merge(int index, List<byte[]> chunks, boolean recount) {
         SortedLists matrix = counts.get(index);
         BitSet changed = new BitSet();
         if (recount) {
             changed.set(0, matrix.slots());
             matrix.clear();
         }
+        LongArrayList pairs = new LongArrayList();
         Runs runs = new Runs();
         for (byte[] chunk : chunks) {
             for (ByteReader in = new ByteReader(chunk); in.hasMore(); ) {
@@ -85,9 +86,12 @@ public final class EdgeCounts {
                 int row = in.index();
                 matrix.add(row, runs.read(in));
                 changed.set(row);
+                for (int run = 0; run < runs.size() && !recount; run++) {
+                    pairs.add(CountChanges.pair(row, runs.column(run)));
+                }
             }
         }
-        return new SlotSet(changed);
+        return recount ? CountChanges.ofAllInto(changed) : CountChanges.of(pairs);
     }
 
     private Mail recount(int index) {

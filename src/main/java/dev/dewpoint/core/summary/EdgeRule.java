@@ -11,6 +11,11 @@ public interface EdgeRule {
     /** Returns pairs of source row and count, by source row. */
     int[] choose(Adjacency counts, int row);
 
+    /** The same, given what it chose before the counts of the ascending {@code changed} sources did. */
+    default int[] revise(Adjacency counts, int row, int[] kept, int[] changed) {
+        return choose(counts, row);
+    }
+
     /** A method's way to its rule. */
     interface Maker {
         /** All shards must call it. */

@@ -6,12 +6,17 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
-/** Computes {@link Moments} in two passes, the mean and then the deviations, which loses no precision. One thread. */
+/** Computes {@link Moments} block by block, in ways that lose none of a float's precision. Serves one thread. */
 public final class MomentSummer {
     private static final int MAX_BLOCKS = 16;
 
-    private final float[][] block = new float[1024][];
+    private static final int BLOCK_ROWS = 1024;
+
+    private final List<Moments> blocks = new ArrayList<>();
+    private final List<float[]> sparse = new ArrayList<>();
+    private @Nullable DenseSums dense;
     private final int width;
     private double[] means = {};
     private double[] squares = {};
@@ -25,20 +30,37 @@ public final class MomentSummer {
         this.width = width;
     }
 
-    /** Of {@code count} {@link Packed} rows. They are taken in blocks that stay in the cache for the second pass. */
+    /** Of {@code count} {@link Packed} rows. */
     public Moments ofRows(int count, IntFunction<float[]> rows) {
-        List<Moments> blocks = new ArrayList<>();
-        for (int first = 0; first < count; first += block.length) {
-            int size = Math.min(block.length, count - first);
-            for (int at = 0; at < size; at++) {
-                block[at] = rows.apply(first + at);
-            }
-            blocks.add(ofBlock(size));
-            if (blocks.size() == MAX_BLOCKS) {
-                blocks = new ArrayList<>(List.of(merge(blocks)));
+        for (int at = 0; at < count; at++) {
+            add(rows.apply(at));
+        }
+        return take();
+    }
+
+    /** Takes a {@link Packed} row. A dense one may be overwritten afterwards. */
+    void add(float[] row) {
+        if (Packed.isDense(row, width)) {
+            dense = dense == null ? new DenseSums(width) : dense;
+            dense.add(row);
+        } else {
+            sparse.add(row);
+        }
+        if (sparse.size() + (dense == null ? 0 : dense.count()) == BLOCK_ROWS) {
+            endBlock();
+            if (blocks.size() >= MAX_BLOCKS) {
+                Moments soFar = take();
+                blocks.add(soFar);
             }
         }
-        return merge(blocks);
+    }
+
+    /** Of the rows that were added since the last call. */
+    Moments take() {
+        endBlock();
+        Moments all = merge(blocks);
+        blocks.clear();
+        return all;
     }
 
     /** Of the union of the rows that {@code parts} describe. */
@@ -56,13 +78,13 @@ public final class MomentSummer {
                 addToMean(part.column(at), part.means()[at], part.count());
             }
         }
-        int[] columns = divide(count, false);
+        int[] columns = divide(count);
         for (Moments part : parts) {
             for (int at = 0; at < part.means().length; at++) {
                 addToSquares(part.column(at), part.means()[at], part.count(), part.squares()[at]);
             }
         }
-        return finish(count, 0, columns);
+        return finish(count, columns);
     }
 
     /** Not before it is needed, as a summer of labels often sees none, and has a column for every class. */
@@ -74,29 +96,18 @@ public final class MomentSummer {
         }
     }
 
-    private Moments ofBlock(int count) {
-        makeRoom();
-        int dense = 0;
-        for (int at = 0; at < count; at++) {
-            // Reads every row's header in one tight loop, so that the cache misses overlap.
-            dense += Packed.isDense(block[at], width) ? 1 : 0;
+    private void endBlock() {
+        if (dense != null && dense.count() > 0) {
+            blocks.add(dense.take());
         }
-        for (int at = 0; at < count; at++) {
-            if (Packed.isDense(block[at], width)) {
-                addDense(block[at], means);
-            } else {
-                addSparse(block[at]);
-            }
+        if (!sparse.isEmpty()) {
+            makeRoom();
+            sparse.forEach(this::addSparse);
+            int[] columns = divide(sparse.size());
+            sparse.forEach(this::addSparseSquares);
+            blocks.add(finish(sparse.size(), columns));
+            sparse.clear();
         }
-        int[] columns = divide(count, dense > 0);
-        for (int at = 0; at < count; at++) {
-            if (Packed.isDense(block[at], width)) {
-                addDenseSquares(block[at], means, squares);
-            } else {
-                addSparseSquares(block[at]);
-            }
-        }
-        return finish(count, dense, columns);
     }
 
     private void addSparse(float[] pairs) {
@@ -108,19 +119,6 @@ public final class MomentSummer {
     private void addSparseSquares(float[] pairs) {
         for (int at = 0; at < pairs.length; at += 2) {
             addToSquares((int) pairs[at], pairs[at + 1], 1, 0);
-        }
-    }
-
-    private static void addDense(float[] row, double[] sums) {
-        for (int column = 0; column < row.length; column++) {
-            sums[column] += row[column];
-        }
-    }
-
-    private static void addDenseSquares(float[] row, double[] means, double[] sums) {
-        for (int column = 0; column < row.length; column++) {
-            double deviation = row[column] - means[column];
-            sums[column] += deviation * deviation;
         }
     }
 
@@ -137,13 +135,9 @@ public final class MomentSummer {
         squares[column] += within + weight * deviation * deviation;
     }
 
-    private int[] divide(int count, boolean everyColumn) {
-        int[] columns = everyColumn ? new int[width] : touched.toIntArray();
-        if (everyColumn) {
-            Arrays.setAll(columns, column -> column);
-        } else {
-            Arrays.sort(columns);
-        }
+    private int[] divide(int count) {
+        int[] columns = touched.toIntArray();
+        Arrays.sort(columns);
         touched.clear();
         for (int column : columns) {
             means[column] /= count;
@@ -151,7 +145,7 @@ public final class MomentSummer {
         return columns;
     }
 
-    private Moments finish(int count, int dense, int[] columns) {
+    private Moments finish(int count, int[] columns) {
         Moments moments = new Moments(
                 count,
                 columns.length == width ? new int[0] : columns,
@@ -160,7 +154,7 @@ public final class MomentSummer {
         for (int at = 0; at < columns.length; at++) {
             int column = columns[at];
             // The rows that have no value here deviate by the mean itself.
-            addToSquares(column, 0, count - dense - filled[column], 0);
+            addToSquares(column, 0, count - filled[column], 0);
             moments.means()[at] = means[column];
             moments.squares()[at] = squares[column];
             means[column] = 0;

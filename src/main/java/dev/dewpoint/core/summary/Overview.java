@@ -60,24 +60,25 @@ public final class Overview {
                 figures.add(Figure.EXPLAINED_VARIANCE, schema.type(type).name(), explained(all)));
     }
 
-    /** Per column, over all members: their rows' means, the squares of those, and the variances. Last, their number. */
+    /** Per column, over all members: their rows' means, the squares of those, and the same of the deviations. Last, their number. */
     private static double[] sums(List<Row> rows, int width) {
-        double[] sums = new double[3 * COLUMNS + 1];
+        double[] sums = new double[4 * COLUMNS + 1];
         for (Row row : rows) {
-            addPowers(row.means(), width, row.size(), false, sums, 0);
-            addPowers(row.means(), width, row.size(), true, sums, COLUMNS);
-            addPowers(row.deviations(), width, row.size(), true, sums, 2 * COLUMNS);
-            sums[3 * COLUMNS] += row.size();
+            addPowers(row.means(), width, row.size(), sums, 0);
+            addPowers(row.deviations(), width, row.size(), sums, 2 * COLUMNS);
+            sums[4 * COLUMNS] += row.size();
         }
         return sums;
     }
 
-    private static void addPowers(float[] packed, int width, int weight, boolean squared, double[] sums, int from) {
-        for (int entry = 0;
-                entry < Packed.entries(packed, width) && Packed.column(packed, width, entry) < COLUMNS;
-                entry++) {
-            double value = Packed.value(packed, width, entry);
-            sums[from + Packed.column(packed, width, entry)] += weight * (squared ? value * value : value);
+    private static void addPowers(float[] packed, int width, int weight, double[] sums, int from) {
+        for (int entry = 0, entries = Math.min(COLUMNS, Packed.entries(packed, width)); entry < entries; entry++) {
+            int column = Packed.column(packed, width, entry);
+            if (column < COLUMNS) {
+                double value = Packed.value(packed, width, entry);
+                sums[from + column] += weight * value;
+                sums[from + COLUMNS + column] += weight * value * value;
+            }
         }
     }
 
@@ -86,8 +87,8 @@ public final class Overview {
         return IntStream.range(0, COLUMNS)
                 .mapToDouble(column -> {
                     double between =
-                            Math.max(0, sums[COLUMNS + column] - sums[column] * sums[column] / sums[3 * COLUMNS]);
-                    return between / (between + sums[2 * COLUMNS + column]);
+                            Math.max(0, sums[COLUMNS + column] - sums[column] * sums[column] / sums[4 * COLUMNS]);
+                    return between / (between + sums[3 * COLUMNS + column]);
                 })
                 .filter(Double::isFinite)
                 .average()

@@ -19,6 +19,8 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Describes the rows that changed: their size, the mean and deviation of their features, and their class shares. */
 final class RowPublisher {
@@ -33,6 +35,10 @@ final class RowPublisher {
     /** Per class, its column in a snapshot. */
     private final int[] columns;
 
+    private final List<MemberSums> sums;
+    /** Nothing is kept for a second snapshot until one is asked for. */
+    private boolean repeated;
+
     private record Shares(Share features, Share labels) {}
 
     RowPublisher(Graph graph, Rows grouping, int[] columns) {
@@ -40,13 +46,15 @@ final class RowPublisher {
         this.graph = graph;
         this.grouping = grouping;
         peers = graph.peers();
+        sums = graph.perType(type -> new MemberSums(graph.nodes(type), graph.space()));
         classCount = graph.schema().classes().size();
     }
 
-    /** Of these rows per type, those that this shard summarises. All shards must call it. */
-    List<Part.Rows> describe(List<SlotSet> rows) {
-        List<int[]> changed = rows.stream().map(SlotSet::toArray).toList();
-        List<Int2ObjectOpenHashMap<List<Shares>>> shares = exchangeShares(changed);
+    /** Of the changed rows, those that this shard summarises. All shards must call it. */
+    List<Part.Rows> describe(Unpublished changes) {
+        List<int[]> changed = changes.rows().stream().map(SlotSet::toArray).toList();
+        List<Int2ObjectOpenHashMap<List<Shares>>> shares = exchangeShares(changed, changes.updated());
+        repeated = true;
         List<Part.Rows> parts = new ArrayList<>();
         for (int type = 0; type < graph.typeCount(); type++) {
             int[] owned = Arrays.stream(changed.get(type))
@@ -58,10 +66,10 @@ final class RowPublisher {
     }
 
     /** Per type and row of this shard. The mail is as large as what it brings, and is let go on return. */
-    private List<Int2ObjectOpenHashMap<List<Shares>>> exchangeShares(List<int[]> changed) {
+    private List<Int2ObjectOpenHashMap<List<Shares>>> exchangeShares(List<int[]> changed, List<SlotSet> updated) {
         List<Mail> sent = new ArrayList<>();
         for (int type = 0; type < graph.typeCount(); type++) {
-            sent.addAll(sendShares(type, changed.get(type)));
+            sent.addAll(sendShares(type, changed.get(type), updated.get(type)));
         }
         List<Int2ObjectOpenHashMap<List<Shares>>> shares = graph.perType(type -> new Int2ObjectOpenHashMap<>());
         Mail.join(peers, sent)
@@ -73,25 +81,33 @@ final class RowPublisher {
         return shares;
     }
 
-    private List<Mail> sendShares(int type, int[] rows) {
+    private List<Mail> sendShares(int type, int[] rows, SlotSet updated) {
         Nodes nodes = graph.nodes(type);
-        return Parallel.mapRanges(rows.length, Math.min(ROWS_PER_TASK, rows.length / 8 + 1), (from, to) -> {
+        Queue<Runnable> finishes = new ConcurrentLinkedQueue<>();
+        List<Mail> sent = Parallel.mapRanges(rows.length, Math.min(ROWS_PER_TASK, rows.length / 8 + 1), (from, to) -> {
             Mail mail = new Mail(peers);
-            MomentSummer features = new MomentSummer(nodes.type().width());
+            MemberSums.Pass features = sums.get(type).new Pass(updated, repeated);
+            finishes.add(() -> features.finish(rows, from, to));
             MomentSummer labels = new MomentSummer(classCount);
             for (int at = from; at < to; at++) {
                 IntArrayList members = grouping.members(type, rows[at]);
                 if (!members.isEmpty()) {
                     ByteWriter out =
                             mail.to(peers.ownerOfRow(rows[at])).unsigned(type).unsigned(rows[at]);
-                    Share.write(members.size(), index -> nodes.features(members.getInt(index)), features, out);
+                    features.write(rows[at], members, out);
                     int labelled = nodes.trains(members.getInt(0)) ? members.size() : 0;
                     Share.write(
-                            labelled, index -> oneHot(requireNonNull(nodes.label(members.getInt(index)))), labels, out);
+                            labelled,
+                            sink -> members.subList(0, labelled)
+                                    .forEach(slot -> sink.accept(oneHot(requireNonNull(nodes.label(slot))))),
+                            labels,
+                            out);
                 }
             }
             return mail;
         });
+        finishes.forEach(Runnable::run);
+        return sent;
     }
 
     private float[] oneHot(int[] classes) {

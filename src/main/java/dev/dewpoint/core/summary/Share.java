@@ -4,7 +4,7 @@ import dev.dewpoint.base.graph.Packed;
 import dev.dewpoint.base.io.ByteReader;
 import dev.dewpoint.base.io.ByteWriter;
 import java.util.Arrays;
-import java.util.function.IntFunction;
+import java.util.function.Consumer;
 
 /** What the members of a row on one shard add up to, on its way to the shard that publishes the row. */
 interface Share {
@@ -13,16 +13,20 @@ interface Share {
 
     Moments moments(MomentSummer summer);
 
-    /** Of {@code count} {@link Packed} rows. */
-    static void write(int count, IntFunction<float[]> rows, MomentSummer summer, ByteWriter out) {
-        out.unsigned(count);
+    /** Of the {@code count} {@link Packed} rows that {@code rows} lends to a consumer. */
+    static void write(int count, Consumer<Consumer<float[]>> rows, MomentSummer summer, ByteWriter out) {
         if (count > FEW) {
-            summer.ofRows(count, rows).write(out);
-            return;
+            rows.accept(summer::add);
+            write(summer.take(), out);
+        } else {
+            out.unsigned(count);
+            rows.accept(out::floats);
         }
-        for (int at = 0; at < count; at++) {
-            out.floats(rows.apply(at));
-        }
+    }
+
+    /** Of more than {@link #FEW}. */
+    static void write(Moments moments, ByteWriter out) {
+        moments.write(out.unsigned(moments.count()));
     }
 
     static Share read(ByteReader in) {

@@ -60,7 +60,7 @@ public final class StrongestEdges implements EdgeRule {
             while (at < end && pool[at] == source) {
                 at++;
             }
-            long strength = (long) (at - first) << 32 | Integer.toUnsignedLong(HashCommon.mix(source ^ salt));
+            long strength = strength(source, at - first, salt);
             if (strength > threshold) {
                 size = insert(strength, size);
                 threshold = size == limit ? best[limit - 1] : 0;
@@ -80,6 +80,59 @@ public final class StrongestEdges implements EdgeRule {
             pairs[2 * at + 1] = (int) best[at];
         }
         return pairs;
+    }
+
+    /** All that was neither kept nor changed is weaker than the weakest kept, so it is read only if the others fall short. */
+    @Override
+    public int[] revise(Adjacency counts, int row, int[] kept, int[] changed) {
+        int salt = HashCommon.mix(row + 1);
+        long floor = kept.length == 0 ? Long.MAX_VALUE : strengthAt(kept, weakest(kept, kept.length, salt), salt);
+        int[] pairs = new int[kept.length + 2 * changed.length];
+        int end = 0;
+        long covered = 0;
+        for (int old = 0, next = 0; old < kept.length || next < changed.length; ) {
+            boolean isChanged = next < changed.length && (old == kept.length || changed[next] <= kept[old]);
+            pairs[end] = isChanged ? changed[next++] : kept[old];
+            pairs[end + 1] = isChanged ? counts.count(row, pairs[end]) : kept[old + 1];
+            old += old < kept.length && kept[old] == pairs[end] ? 2 : 0;
+            if (!isChanged || strengthAt(pairs, end, salt) >= floor) {
+                covered += pairs[end + 1];
+                end += 2;
+            }
+        }
+        double enough = COVERED_SHARE * counts.size(row);
+        if ((end < 2 * limit && covered < enough) || end > 4 * limit) {
+            return choose(counts, row);
+        }
+        while (end > 2 * limit || (end > 0 && covered >= enough)) {
+            int weakest = weakest(pairs, end, salt);
+            if (end <= 2 * limit && covered - pairs[weakest + 1] < enough) {
+                break;
+            }
+            covered -= pairs[weakest + 1];
+            end -= 2;
+            System.arraycopy(pairs, weakest + 2, pairs, weakest, end - weakest);
+        }
+        return Arrays.copyOf(pairs, end);
+    }
+
+    private static int weakest(int[] pairs, int end, int salt) {
+        int weakest = 0;
+        long least = Long.MAX_VALUE;
+        for (int at = 0; at < end; at += 2) {
+            long strength = strengthAt(pairs, at, salt);
+            weakest = strength < least ? at : weakest;
+            least = Math.min(least, strength);
+        }
+        return weakest;
+    }
+
+    private static long strengthAt(int[] pairs, int at, int salt) {
+        return strength(pairs[at], pairs[at + 1], salt);
+    }
+
+    private static long strength(int source, int count, int salt) {
+        return (long) count << 32 | Integer.toUnsignedLong(HashCommon.mix(source ^ salt));
     }
 
     private int insert(long strength, int size) {

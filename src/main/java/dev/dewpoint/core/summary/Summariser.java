@@ -57,15 +57,19 @@ public final class Summariser {
 
     /** Takes in the changes, and returns them as the parts of a delta. All shards must call it. */
     public List<Part> summarise(Unpublished changes) {
-        List<Part> parts = new ArrayList<>(rowPublisher.describe(changes.rows()));
+        List<Part> parts = new ArrayList<>(rowPublisher.describe(changes));
         Timings.ended("rows");
         List<Schema.Direction> directions = graph.schema().publishedDirections();
         for (int index = 0; index < directions.size(); index++) {
             Adjacency matrix = counts.counts(index);
-            BitSet changed = changes.inflows().get(index).toBits();
+            CountChanges counted = changes.counts().get(index);
+            BitSet changed = counted.destinations();
             changed.set(0, rules.isGlobal() ? matrix.slots() : 0);
             parts.addAll(inflows(
-                    index, Bits.toArray(changed), rules.make(graph.peers(), rows, directions.get(index), matrix)));
+                    index,
+                    Bits.toArray(changed),
+                    counted,
+                    rules.make(graph.peers(), rows, directions.get(index), matrix)));
         }
         parts.forEach(published::apply);
         Timings.ended("edges");
@@ -99,7 +103,7 @@ public final class Summariser {
     }
 
     /** How the kept edges into these rows differ from those last published. */
-    private List<Part.Edges> inflows(int direction, int[] destinations, Supplier<EdgeRule> made) {
+    private List<Part.Edges> inflows(int direction, int[] destinations, CountChanges counted, Supplier<EdgeRule> made) {
         Adjacency matrix = counts.counts(direction);
         return Parallel.mapRanges(destinations.length, Part.Edges.PER_PART, (from, to) -> {
             EdgeRule rule = made.get();
@@ -108,7 +112,11 @@ public final class Summariser {
                 int row = destinations[at];
                 Inflow before = Objects.requireNonNullElse(
                         published.inflow(direction, row), new Inflow(row, 0, Inflow.NO_EDGES));
-                int[] change = Inflow.add(rule.choose(matrix, row), before.edges(), -1);
+                int[] sources = counted.sources(row);
+                int[] kept =
+                        sources == null ? rule.choose(matrix, row) : rule.revise(matrix, row, before.edges(), sources);
+                int[] change =
+                        Arrays.equals(kept, before.edges()) ? Inflow.NO_EDGES : Inflow.add(kept, before.edges(), -1);
                 if (change.length > 0 || before.total() != matrix.size(row)) {
                     inflows.add(new Inflow(row, matrix.size(row), change));
                 }

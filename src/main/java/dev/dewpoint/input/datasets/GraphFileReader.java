@@ -155,14 +155,17 @@ public final class GraphFileReader {
             }
         });
         TensorReader.Tensor mapped = matrix.mapped();
-        return new FeatureRows(sparse.length, row -> {
+        FeatureRows.Toucher toucher =
+                sparse.length > 0 && sparse[0] == null ? mapped::touchRows : (rows, from, to) -> {};
+        IntFunction<float[]> packed = row -> {
             float[] values = sparse[row];
             if (values == null) {
                 values = new float[width];
                 mapped.readFloats((long) row * width, values, width);
             }
             return values;
-        });
+        };
+        return new FeatureRows(sparse.length, packed, toucher);
     }
 
     private static boolean isFinite(float[] values, int from, int count) {

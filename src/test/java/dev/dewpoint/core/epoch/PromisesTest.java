@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -84,6 +85,37 @@ class PromisesTest {
             simulation.settle();
             assertThat(simulation.snapshot().schema().classes()).isEqualTo(listed);
             assertThat(simulation.snapshot().rows(full.types().size())).isNotEmpty();
+        }
+    }
+
+    @ParameterizedTest(name = "{0} shards")
+    @ValueSource(ints = {1, 2})
+    void largeRowsStayExactWhileSingleMembersChange(int shards) {
+        Config config = ConfigSource.empty()
+                .set("publish", "{interval: 0, members: true}")
+                .set("partitions", Integer.toString(shards))
+                .set("condense.ratio", "0.001")
+                .resolve(EvolvingGraph.schema(16));
+        SplittableRandom random = new SplittableRandom(shards);
+        IntFunction<Event> node = id -> {
+            float[] features = new float[16];
+            // Outliers come and go, and must leave no trace.
+            float scale = random.nextInt(20) == 0 ? 1e12f : 1;
+            IntStream.range(0, 16).forEach(at -> features[at] = scale * (1 + random.nextFloat()));
+            return new Event.Node(0, "n" + id, features, false);
+        };
+        try (Simulation simulation = new Simulation(config, 0)) {
+            for (int id = 0; id < 700; id++) {
+                simulation.send(List.of(node.apply(id), new Event.Label("n" + id, new int[] {0}, Split.TRAIN, false)));
+            }
+            for (int round = 0; round < 60; round++) {
+                simulation.settle();
+                simulation.send(List.of(
+                        node.apply(random.nextInt(700)),
+                        new Event.Node(0, "n" + random.nextInt(700), Packed.EMPTY, round % 3 == 0)));
+            }
+            simulation.settle();
+            assertThat(simulation.snapshot().rows(0)).anyMatch(row -> row.size() >= 128 * shards);
         }
     }
 
