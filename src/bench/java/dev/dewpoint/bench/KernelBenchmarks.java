@@ -32,7 +32,6 @@ import org.openjdk.jmh.annotations.Warmup;
         jvmArgsAppend = {
             "--add-modules=jdk.incubator.vector",
             "-XX:CompileCommand=inline,dev.dewpoint.base.math.*::*Lanes",
-            "-Djdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK=0"
         })
 public class KernelBenchmarks {
     static final int ROWS = 4096;
