@@ -6,9 +6,26 @@ import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 
-/** Trains SeHGNN with Adam, and keeps the pass with the best micro-F1 on the whole graph's validation nodes. */
-public record Trainer(SeHgnn.Shape shape, int passes, int patience) {
+/** Trains SeHGNN with Adam, and keeps the pass that is best on the whole graph's validation nodes. */
+public record Trainer(SeHgnn.Shape shape, int passes, int patience, Pick pick) {
     private static final float RATE = 0.001f;
+
+    /** What makes a pass the best. */
+    public enum Pick {
+        /** The highest score, and among equals the least loss. */
+        SCORE,
+        LOSS;
+
+        boolean prefers(Score score, Score other) {
+            return this == LOSS || score.micro() == other.micro()
+                    ? score.loss() < other.loss()
+                    : score.micro() > other.micro();
+        }
+    }
+
+    public Trainer(SeHgnn.Shape shape, int passes, int patience) {
+        this(shape, passes, patience, Pick.SCORE);
+    }
 
     /** Without validation nodes, so that they can give a fair score afterwards: keeps the last pass. */
     public SeHgnn trainBlind(
@@ -36,7 +53,7 @@ public record Trainer(SeHgnn.Shape shape, int passes, int patience) {
         SeHgnn model = new SeHgnn(validation.get(0).widths(), loss.classes(), shape, seed);
         SplittableRandom random = new SplittableRandom(Seeds.mix(seed, "draws"));
         model.parameters().forEach(Parameter::keep);
-        Score top = new Score(-1, -1, 0);
+        Score top = new Score(-1, -1, Double.POSITIVE_INFINITY);
         double leastLoss = Double.POSITIVE_INFINITY;
         for (int pass = 0, improved = 0; pass < passes && pass - improved <= patience; pass++) {
             learn(model, examples.apply(random), loss);
@@ -45,7 +62,7 @@ public record Trainer(SeHgnn.Shape shape, int passes, int patience) {
                 leastLoss = score.loss();
                 improved = pass;
             }
-            if (score.micro() > top.micro() || (score.micro() == top.micro() && score.loss() < top.loss())) {
+            if (pick.prefers(score, top)) {
                 top = score;
                 improved = pass;
                 model.parameters().forEach(Parameter::keep);
