@@ -28,7 +28,7 @@ function drawBars(table, bars) {
   }));
 }
 
-const LINE_COLOURS = ["var(--accent)", "var(--second)"];
+const LINE_COLOURS = ["var(--accent)", "var(--second)", "var(--faint)"];
 
 /** Draws lines of time and value, from zero up to a round number. Where there are several, each has a name. */
 function drawChart(chart, lines, format) {

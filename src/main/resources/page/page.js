@@ -44,7 +44,12 @@ function show(status) {
   byId("accuracy").parentElement.hidden = !status.accuracy;
   drawChart(byId("freshness"), [{ points: status.freshness }], duration);
   drawChart(byId("throughput"), [{ points: status.throughput }], short);
-  drawChart(byId("accuracy"), [{ points: status.accuracy, name: "snapshot alone" }, { points: status.accuracy_with_samples, name: "with samples" }], short);
+  byId("measure").textContent = status.accuracy_measure ?? "";
+  drawChart(byId("accuracy"), [
+    { points: status.accuracy, name: "snapshot alone" },
+    { points: status.accuracy_with_samples, name: "with samples" },
+    { points: status.accuracy_of_constant, name: "constant answer" },
+  ].filter((line) => line.points), short);
 }
 
 function showRejections(reports) {

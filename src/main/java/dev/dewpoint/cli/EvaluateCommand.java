@@ -3,22 +3,20 @@ package dev.dewpoint.cli;
 import dev.dewpoint.base.graph.WholeGraph;
 import dev.dewpoint.base.io.ConfigRefusal;
 import dev.dewpoint.base.io.OutputFile;
+import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.config.ConfigSource;
 import dev.dewpoint.input.Input;
 import dev.dewpoint.input.LoadedGraph;
 import dev.dewpoint.learn.evaluation.CondensedGraph.Training;
 import dev.dewpoint.learn.evaluation.Evaluation;
 import dev.dewpoint.learn.evaluation.Experiment;
-import dev.dewpoint.learn.evaluation.Result;
 import dev.dewpoint.learn.model.Trainer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -29,7 +27,10 @@ import picocli.CommandLine.Option;
         name = "evaluate",
         description = "Trains SeHGNN on snapshots of INPUT, and scores it on the whole graph's test nodes.")
 final class EvaluateCommand extends BaseCommand {
-    private static final String LINE = "%-30s %6s %9s %9s %11s %14s %14s %9s %8s%n";
+    /** From so many nodes on, a run takes minutes, and the test nodes are many enough for one seed to tell. */
+    private static final int LARGE_GRAPH = 50_000;
+
+    private static final int USUAL_SEEDS = 3;
 
     @Mixin
     private InputOptions inputs = new InputOptions();
@@ -44,23 +45,35 @@ final class EvaluateCommand extends BaseCommand {
     @Option(
             names = "--seeds",
             paramLabel = "N",
-            description = "How often to condense and train, from --seed up (default: ${DEFAULT-VALUE}).")
-    private int seeds = 3;
+            description = "How often to condense and train, from --seed up (default: " + USUAL_SEEDS + ", or 1 from "
+                    + LARGE_GRAPH + " nodes on).")
+    private @Nullable Integer seeds;
 
     @Option(
             names = "--train-on",
             paramLabel = "WHAT",
             description =
-                    "draw: a fresh graph from the snapshot in each pass (the default); means: the snapshot as it is; metapaths: its rows' exact metapath statistics.")
+                    "draw: fresh graphs drawn from the snapshot (the default); means: the snapshot as it is; metapaths: its rows' exact metapath statistics.")
     private Training training = Training.DRAW;
 
     @Option(names = "--snapshot", paramLabel = "FILE", description = "Scores this snapshot, instead of condensing.")
     private @Nullable Path snapshotFile;
 
-    @Option(names = "--no-whole", description = "Leaves out training on the whole graph, which takes longest.")
+    @Option(names = "--no-whole", description = "Leaves out training on mini-batches from the whole graph.")
     private boolean noWhole;
 
-    @Option(names = "--no-baselines", description = "Leaves out Random-HG, K-Center-HG and Coarsening-HG.")
+    @Option(
+            names = "--no-rivals",
+            description = "Leaves out the random sample, features with no edges, and the try at a higher ratio.")
+    private boolean noRivals;
+
+    @Option(
+            names = "--baselines",
+            description =
+                    "Adds Random-HG, K-Center-HG and Coarsening-HG, as is the default below " + LARGE_GRAPH + " nodes.")
+    private boolean baselines;
+
+    @Option(names = "--no-baselines", description = "Leaves those three out.")
     private boolean noBaselines;
 
     @Option(names = "--ablations", description = "Adds hgc-rc without semantic embedding, and without class partition.")
@@ -72,7 +85,7 @@ final class EvaluateCommand extends BaseCommand {
     @Option(
             names = "--plot",
             paramLabel = "FILE",
-            description = "Also plots accuracy against ratio or, with --follow, time, as SVG.")
+            description = "Also plots the score against ratio or, with --follow, time, as SVG.")
     private @Nullable Path plotFile;
 
     @Mixin
@@ -87,7 +100,12 @@ final class EvaluateCommand extends BaseCommand {
     @Override
     void run() throws IOException {
         Trainer trainer = model.trainer();
-        TrainingOptions.checked("--seeds", seeds, 1000);
+        if (seeds != null) {
+            TrainingOptions.checked("--seeds", seeds, 1000);
+        }
+        if (baselines && noBaselines) {
+            throw new ConfigRefusal("--baselines: contradicts --no-baselines");
+        }
         List<Double> wanted = ratios.stream().map(ConfigSource::parseRatio).toList();
         List<Path> read = Stream.concat(inputs.files().stream(), Stream.ofNullable(snapshotFile))
                 .toList();
@@ -108,6 +126,15 @@ final class EvaluateCommand extends BaseCommand {
             following.run(overrides.over(inputs.asConfig()).resolve(), trainer, training, plotFile, out());
             return;
         }
+        try {
+            compare(trainer, wanted);
+        } catch (OutOfMemoryError e) {
+            throw new Refusal(
+                    "the evaluation has run out of memory; raise --memory or DEWPOINT_MEMORY, or lower --width or the ratio");
+        }
+    }
+
+    private void compare(Trainer trainer, List<Double> wanted) throws IOException {
         try (ProgressDisplay progress = new ProgressDisplay(err())) {
             Input input = inputs.open();
             ConfigSource source = inputs.source(overrides);
@@ -119,12 +146,18 @@ final class EvaluateCommand extends BaseCommand {
                 out().println("The graph has no validation nodes, so every fifth training node is one."
                         + (snapshotFile == null ? "" : " The snapshot may have seen them."));
             }
-            Experiment experiment = new Experiment(graph, loaded.configOfGraph(), trainer, training, seeds, progress);
-            printHeading();
-            experiment.run(new Experiment.Plan(snapshotFile, !noWhole, wanted, ablations, !noBaselines), result -> {
+            boolean large = Evaluation.nodeCount(graph) >= LARGE_GRAPH;
+            int runs = Objects.requireNonNullElse(seeds, large ? 1 : USUAL_SEEDS);
+            Experiment experiment = new Experiment(graph, loaded.configOfGraph(), trainer, training, runs, progress);
+            Experiment.Plan plan = new Experiment.Plan(
+                    snapshotFile, !noWhole, wanted, ablations, baselines || !(noBaselines || large), !noRivals);
+            ResultTable table = new ResultTable(out(), experiment.constant().headline());
+            table.printHeading(training, experiment.evaluation());
+            experiment.run(plan, result -> {
                 progress.close();
-                print(result);
+                table.print(result);
             });
+            table.print(experiment.conclusion());
             if (jsonFile != null) {
                 experiment.writeJson(jsonFile);
             }
@@ -132,35 +165,5 @@ final class EvaluateCommand extends BaseCommand {
                 experiment.writePlot(plotFile);
             }
         }
-    }
-
-    private void printHeading() {
-        out().println(
-                        switch (training) {
-                            case DRAW ->
-                                "Training on a fresh draw from the snapshot in each pass; --train-on means takes it as it is.";
-                            case MEANS -> "Training on the snapshot as it is.";
-                            case METAPATHS ->
-                                "Training on the rows' exact metapath means, with fresh noise of their spread in each pass.";
-                        });
-        out().printf(LINE, "method", "ratio", "rows", "training", "edges", "micro-F1", "macro-F1", "condense", "train");
-    }
-
-    private void print(Result result) {
-        Map<String, Object> figures = result.toMap();
-        BiFunction<String, String, String> shown =
-                (format, key) -> String.format(Locale.ROOT, format, figures.get(key), figures.get(key + "_std"));
-        String score = seeds > 1 ? "%.2f +- %.2f" : "%.2f";
-        out().printf(
-                        LINE,
-                        result.method(),
-                        String.format(Locale.ROOT, "%.3g%%", 100 * result.ratio()),
-                        shown.apply("%,d", "rows"),
-                        shown.apply("%,d", "training_rows"),
-                        shown.apply("%,d", "edges"),
-                        shown.apply(score, "micro_f1"),
-                        shown.apply(score, "macro_f1"),
-                        result.condensingSeconds().isEmpty() ? "" : shown.apply("%.1f s", "condensing_seconds"),
-                        shown.apply("%.1f s", "training_seconds"));
     }
 }

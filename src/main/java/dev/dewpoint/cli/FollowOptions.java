@@ -15,7 +15,6 @@ import dev.dewpoint.service.http.WebServer;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -23,7 +22,6 @@ import picocli.CommandLine.Option;
 
 /** {@code evaluate --follow}. */
 final class FollowOptions {
-    private static final String LINE = "%8s %9s %9s %13s %8s %13s %8s%n";
     private static final String USUAL_URL = "http://127.0.0.1:" + Port.HTTP;
 
     @Option(
@@ -84,20 +82,11 @@ final class FollowOptions {
             out.println("Training on " + (training == CondensedGraph.Training.DRAW ? "fresh draws from " : "")
                     + "each new snapshot and then on samples, once there are training and validation labels. The scores are also at "
                     + server.address() + "/metrics");
-            out.printf(LINE, "epoch", "micro-F1", "macro-F1", "trained once", "train", "with samples", "train");
+            RoundTable table = new RoundTable(out);
             evaluation.follow(rounds, stop, round -> {
-                Retrainer.Scores scores = round.scores();
-                out.printf(
-                        LINE,
-                        round.epoch(),
-                        fixed(scores.snapshotAlone().micro()),
-                        fixed(scores.snapshotAlone().macro()),
-                        fixed(scores.trainedOnce().micro()),
-                        fixed(scores.snapshotSeconds()) + " s",
-                        fixed(scores.withSamples().micro()),
-                        fixed(scores.samplesSeconds()) + " s");
+                table.print(round);
                 if (plotFile != null) {
-                    history.add(scores);
+                    history.add(round.scores());
                 }
             });
         }
@@ -112,9 +101,5 @@ final class FollowOptions {
         return url.equals(USUAL_URL) && place.port() == Port.HTTP
                 ? new WebServer.Place(place.host(), 0, place.token())
                 : place;
-    }
-
-    private static String fixed(double value) {
-        return String.format(Locale.ROOT, "%.1f", value);
     }
 }

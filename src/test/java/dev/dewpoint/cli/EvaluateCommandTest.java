@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
@@ -23,6 +24,7 @@ class EvaluateCommandTest {
     private Path folder;
     private Path events;
     private Path config;
+    private List<String> printed = List.of();
 
     @BeforeEach
     void writeFiles(@TempDir Path temporary) throws IOException {
@@ -38,7 +40,7 @@ class EvaluateCommandTest {
         Path plot = folder.resolve("plot.svg");
         Map<String, Tree> results = evaluate("--ratios", "5%", "--ablations", "--plot", plot);
         assertThat(results)
-                .containsOnlyKeys(
+                .containsKeys(
                         "whole graph",
                         "dewpoint",
                         "hgc-rc",
@@ -46,7 +48,10 @@ class EvaluateCommandTest {
                         "hgc-rc w/o class partition",
                         "Random-HG",
                         "K-Center-HG",
-                        "Coarsening-HG");
+                        "Coarsening-HG",
+                        "random sample",
+                        "no edges",
+                        "constant answer");
         // Chance is 12.5.
         assertThat(micro(results.get("whole graph"))).isGreaterThan(90);
         assertThat(micro(results.get("dewpoint"))).isGreaterThan(85).isGreaterThan(micro(results.get("Random-HG")));
@@ -62,14 +67,86 @@ class EvaluateCommandTest {
     }
 
     @Test
+    void aRareClassIsRankedBesideTheRivalsAndTheConstantAnswer() throws IOException {
+        writeReviews();
+        Map<String, Tree> results = evaluate("--ratio", 0.05, "--no-baselines");
+        assertThat(printed.get(2)).containsPattern("bytes +AUROC +avg. precision");
+        assertThat(figure(results.get("whole graph"), "auroc")).isGreaterThan(85);
+        assertThat(figure(results.get("dewpoint"), "auroc")).isGreaterThan(80);
+        assertThat(figure(results.get("dewpoint"), "average_precision")).isGreaterThan(30);
+        Tree constant = results.get("constant answer");
+        assertThat(figure(constant, "auroc")).isEqualTo(50);
+        assertThat(figure(constant, "average_precision")).isEqualTo(10);
+        assertThat(micro(constant)).isEqualTo(90);
+
+        assertThat(figure(results.get("no edges"), "auroc")).isBetween(49.0, 51.0);
+        assertThat(results.get("no edges").get("beats_constant").flag()).isFalse();
+        assertThat(results.get("no edges").get("bytes").count()).isEqualTo(1000 * 4 * (1 + 2));
+        assertThat(results.get("random sample").get("training_rows").count())
+                .isEqualTo(results.get("dewpoint").get("training_rows").count());
+        assertThat(printed.get(printed.size() - 2))
+                .startsWith("No better than the constant answer:")
+                .contains("no edges")
+                .doesNotContain("dewpoint");
+        assertThat(printed.get(printed.size() - 1)).startsWith("At 5% the snapshot loses ");
+    }
+
+    @Test
+    void aHigherRatioIsTriedWhereTheSnapshotFallsShort() throws IOException {
+        Map<String, Tree> results =
+                evaluate("--ratio", 0.002, "--no-baselines", "--method", "hgc-rc", "--train-on", "means");
+        Tree higher = results.get("hgc-rc at 4x the ratio");
+        assertThat(figure(higher, "ratio")).isEqualTo(0.008);
+        assertThat(higher.get("rows").count())
+                .isGreaterThan(results.get("hgc-rc").get("rows").count());
+        assertThat(printed.get(printed.size() - 1)).contains("At 0.2% the snapshot loses", "; at 0.8% it ");
+    }
+
+    /** A tenth of the reviews are spam, and only their writers' features hint at it. */
+    private void writeReviews() throws IOException {
+        Files.writeString(config, """
+                name: reviews
+                nodes: {review: {features: 1}, user: {features: 1}}
+                relations: {wrote: {from: user, to: review}}
+                target: {type: review, classes: [fine, spam]}
+                """);
+        Random random = new Random(0);
+        StringBuilder lines = new StringBuilder();
+        for (int id = 0; id < 2000; id++) {
+            boolean spam = id % 10 == 0;
+            lines.append("""
+                    {"kind":"node","type":"review","id":%1$s,"features":[%5$s]}
+                    {"kind":"node","type":"user","id":%1$s,"features":[%2$s]}
+                    {"kind":"edge","relation":"wrote","src":%1$s,"dst":%1$s}
+                    {"kind":"label","id":%1$s,"label":"%3$s","split":"%4$s"}
+                    """.formatted(
+                            id,
+                            random.nextGaussian() + (spam ? 2 : 0),
+                            spam ? "spam" : "fine",
+                            id < 1000 ? "train" : id < 1250 ? "val" : "test",
+                            Math.floor(id / 10.0) / 100));
+        }
+        Files.writeString(events, lines);
+    }
+
+    @Test
     void scoresAGivenSnapshotAndMetapathStatistics() throws IOException {
         Path snapshot = folder.resolve("snapshot.safetensors");
         Run.of("condense", events, "--config", config, "--ratio", 0.05, "--out", snapshot)
                 .succeeds();
-        assertThat(micro(evaluate("--snapshot", snapshot, "--no-whole", "--train-on", "means")
-                        .get("snapshot")))
-                .isGreaterThan(70);
-        assertThat(micro(evaluate("--ratio", 0.05, "--no-whole", "--no-baselines", "--train-on", "metapaths")
+        Map<String, Tree> results =
+                evaluate("--snapshot", snapshot, "--no-whole", "--no-rivals", "--train-on", "means");
+        assertThat(results).containsOnlyKeys("snapshot", "constant answer");
+        assertThat(micro(results.get("snapshot"))).isGreaterThan(70);
+        assertThat(results.get("snapshot").get("bytes").count()).isEqualTo(Files.size(snapshot));
+        assertThat(micro(evaluate(
+                                "--ratio",
+                                0.05,
+                                "--no-whole",
+                                "--no-baselines",
+                                "--no-rivals",
+                                "--train-on",
+                                "metapaths")
                         .get("dewpoint")))
                 .isGreaterThan(85);
         Run.of("evaluate", events, "--config", config, "--snapshot", snapshot, "--train-on", "metapaths")
@@ -145,7 +222,7 @@ class EvaluateCommandTest {
 
     private Map<String, Tree> evaluate(Object... options) throws IOException {
         Path json = folder.resolve("results.json");
-        Run.of(Stream.concat(
+        printed = Run.of(Stream.concat(
                                 Stream.of(
                                         "evaluate",
                                         events,
@@ -161,12 +238,19 @@ class EvaluateCommandTest {
                                         json),
                                 Stream.of(options))
                         .toArray())
-                .succeeds();
+                .succeeds()
+                .out()
+                .lines()
+                .toList();
         return Tree.parseJson(Files.readString(json)).get("results").list().stream()
                 .collect(Collectors.toMap(result -> result.get("method").text(), result -> result));
     }
 
     private static double micro(Tree result) {
-        return Double.parseDouble(result.get("micro_f1").text());
+        return figure(result, "micro_f1");
+    }
+
+    private static double figure(Tree result, String key) {
+        return Double.parseDouble(result.get(key).text());
     }
 }

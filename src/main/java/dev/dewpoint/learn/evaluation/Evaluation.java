@@ -1,42 +1,54 @@
 package dev.dewpoint.learn.evaluation;
 
 import dev.dewpoint.base.graph.FeatureRows;
-import dev.dewpoint.base.graph.Packed;
+import dev.dewpoint.base.graph.Metapaths;
 import dev.dewpoint.base.graph.Split;
 import dev.dewpoint.base.graph.WholeGraph;
 import dev.dewpoint.base.io.Refusal;
+import dev.dewpoint.base.math.Seeds;
 import dev.dewpoint.base.tensor.TensorReader;
 import dev.dewpoint.learn.model.Loss;
 import dev.dewpoint.learn.model.MiniBatch;
+import dev.dewpoint.learn.model.Passes;
 import dev.dewpoint.learn.model.Score;
 import dev.dewpoint.learn.model.SeHgnn;
 import dev.dewpoint.learn.model.Trainer;
+import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Trains on a snapshot or on the whole graph, and always validates and tests on the whole graph. */
+/** Trains on a snapshot or on real nodes, for the same steps, and always validates and tests on the whole graph. */
 public final class Evaluation {
-    public static final String WHOLE_GRAPH = "whole graph";
-
     private static final int HELD_OUT_EVERY = 5;
+
+    /** Of larger splits, a fixed random part is scored. More would take longer than training, and tell little more. */
+    private static final int MAX_VALIDATION_NODES = 8192;
+
+    private static final int MAX_TEST_NODES = 50_000;
 
     private final WholeGraph graph;
     private final MeanGraph means;
     private final Trainer trainer;
     private final Loss loss;
-    private final List<MiniBatch> validation;
-    private final List<MiniBatch> test;
+    private final int[] trainingNodes;
+    private final int[] testNodes;
+    private final View withEdges;
 
-    /** One training run, with the size of what it trained on. */
-    public record Trial(Score score, long rows, long trainingRows, long edges, double trainingSeconds) {}
+    /** One training run. */
+    public record Trial(Score score, Size size, long steps, double trainingSeconds) {}
+
+    /** The graph as a model reads it, to some number of hops. */
+    private record View(RealNodes nodes, List<MiniBatch> validation, List<MiniBatch> test) {}
 
     /** {@code graph} must have training, validation and test nodes. */
     public Evaluation(WholeGraph graph, Trainer trainer) {
@@ -50,8 +62,9 @@ public final class Evaluation {
         }
         means = MeanGraph.of(graph);
         loss = Loss.of(graph.schema());
-        validation = miniBatches(graph, means, Split.VAL);
-        test = miniBatches(graph, means, Split.TEST);
+        trainingNodes = nodes(graph, Split.TRAIN);
+        testNodes = someOf(nodes(graph, Split.TEST), MAX_TEST_NODES, 0);
+        withEdges = view(Metapaths.HOPS);
     }
 
     /** Where a graph has no validation nodes, as the benchmark's have not, every fifth training node becomes one. */
@@ -71,9 +84,13 @@ public final class Evaluation {
         if (nodes(divided, Split.VAL).length == 0) {
             throw new Refusal("an encoder needs at least " + HELD_OUT_EVERY + " training labels");
         }
-        MeanGraph means = MeanGraph.of(graph);
-        List<MiniBatch> examples = miniBatches(divided, means, Split.TRAIN);
-        return trainer.train(random -> examples, miniBatches(divided, means, Split.VAL), Loss.of(graph.schema()), seed);
+        RealNodes real = new RealNodes(graph, MeanGraph.of(graph), Metapaths.HOPS);
+        int[] training = nodes(divided, Split.TRAIN);
+        return trainer.train(
+                new Passes(training.length, inFreshOrder(real, training)),
+                validation(divided, real),
+                Loss.of(graph.schema()),
+                seed);
     }
 
     private static WholeGraph holdingOut(WholeGraph graph, @Nullable Split[] splits) {
@@ -84,28 +101,51 @@ public final class Evaluation {
         return new WholeGraph(graph.schema(), graph.features(), graph.edges(), graph.classes(), splits);
     }
 
-    public Trial ofWholeGraph(long seed) {
+    /** The steps of a training that does not stop early. */
+    public long mostSteps() {
+        return (long) trainer.passes() * Passes.stepsPerPass(trainingNodes.length);
+    }
 
-        long edges = means.means().stream()
-                .mapToLong(direction -> direction.sources().length)
-                .sum();
-        return trial(this::wholeExamples, nodeCount(), nodes(graph, Split.TRAIN).length, edges, seed);
+    public int testNodeCount() {
+        return testNodes.length;
+    }
+
+    /** Of answering with the training nodes' class shares, whatever the node. */
+    public Trial ofConstant() {
+        RealNodes real = withEdges.nodes();
+        return new Trial(
+                Score.ofConstant(real.targets(trainingNodes), real.targets(testNodes), loss), Size.NOTHING, 0, 0);
+    }
+
+    public Trial ofWholeGraph(long seed) {
+        return trial(() -> inFreshOrder(withEdges.nodes(), trainingNodes), withEdges, Size.of(graph), seed);
+    }
+
+    /** On {@code count} random training nodes, with their real neighbourhoods. */
+    public Trial ofRandomSample(int count, long seed) {
+        int[] sample = someOf(trainingNodes, count, Seeds.mix(seed, "sample"));
+        Size size = Size.around(graph, sample, Metapaths.HOPS);
+        return trial(() -> inFreshOrder(withEdges.nodes(), sample), withEdges, size, seed);
+    }
+
+    /** On all training nodes' own features. The model is scored without edges too. */
+    public Trial ofNoEdges(long seed) {
+        View alone = view(0);
+        return trial(
+                () -> inFreshOrder(alone.nodes(), trainingNodes), alone, Size.around(graph, trainingNodes, 0), seed);
     }
 
     public Trial ofSnapshot(Path file, CondensedGraph.Training training, long seed) throws IOException {
-        return with(
-                file,
-                small -> trial(
-                        () -> small.examples(training),
-                        small.rowCount(),
-                        small.trainingRowCount(),
-                        small.edgeCount(),
-                        seed));
+        long bytes = Files.size(file);
+        return with(file, small -> {
+            Size size = new Size(small.rowCount(), small.trainingRowCount(), small.edgeCount(), bytes);
+            return trial(() -> small.examples(training), withEdges, size, seed);
+        });
     }
 
     /** A snapshot's rows per node of the graph. */
     public double ratioOf(Path file) throws IOException {
-        return with(file, small -> (double) small.rowCount() / nodeCount());
+        return with(file, small -> (double) small.rowCount() / nodeCount(graph));
     }
 
     private <T> T with(Path file, Function<CondensedGraph, T> use) throws IOException {
@@ -116,36 +156,36 @@ public final class Evaluation {
         }
     }
 
-    private long nodeCount() {
+    public static long nodeCount(WholeGraph graph) {
         return graph.features().stream().mapToLong(FeatureRows::count).sum();
     }
 
-    private Function<SplittableRandom, List<MiniBatch>> wholeExamples() {
-        List<MiniBatch> miniBatches = miniBatches(graph, means, Split.TRAIN);
-        return random -> miniBatches;
+    private View view(int hops) {
+        RealNodes real = new RealNodes(graph, means, hops);
+        return new View(real, validation(graph, real), real.kept(testNodes));
     }
 
     private Trial trial(
-            Supplier<Function<SplittableRandom, List<MiniBatch>>> examples,
-            long rows,
-            long trainingRows,
-            long edges,
-            long seed) {
+            Supplier<Function<SplittableRandom, List<MiniBatch>>> examples, View view, Size size, long seed) {
         long start = System.nanoTime();
-        try (SeHgnn model = trainer.train(examples.get(), validation, loss, seed)) {
+        Passes passes = new Passes(trainingNodes.length, examples.get());
+        try (SeHgnn model = trainer.train(passes, view.validation(), loss, seed)) {
             double seconds = (System.nanoTime() - start) / 1e9;
-            return new Trial(Score.of(model, test, loss), rows, trainingRows, edges, seconds);
+            return new Trial(Score.of(model, view.test(), loss), size, passes.steps(), seconds);
         }
     }
 
-    static List<MiniBatch> miniBatches(WholeGraph graph, MeanGraph means, Split split) {
-        int[] nodes = nodes(graph, split);
-        int classes = graph.schema().classes().size();
-        return means.miniBatches(
-                nodes,
-                Arrays.stream(nodes)
-                        .mapToObj(node -> Packed.unpack(Packed.ones(graph.classes()[node], classes), classes))
-                        .toArray(float[][]::new));
+    private static List<MiniBatch> validation(WholeGraph graph, RealNodes real) {
+        return real.kept(someOf(nodes(graph, Split.VAL), MAX_VALIDATION_NODES, 0));
+    }
+
+    private static Function<SplittableRandom, List<MiniBatch>> inFreshOrder(RealNodes real, int[] nodes) {
+        return random -> real.miniBatches(someOf(nodes, nodes.length, random.nextLong()));
+    }
+
+    /** Up to {@code count} of them, in random order. */
+    private static int[] someOf(int[] nodes, int count, long seed) {
+        return Arrays.copyOf(IntArrays.shuffle(nodes.clone(), new Random(seed)), Math.min(count, nodes.length));
     }
 
     static int[] nodes(WholeGraph graph, Split split) {

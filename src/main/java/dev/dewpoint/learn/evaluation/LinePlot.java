@@ -1,5 +1,6 @@
 package dev.dewpoint.learn.evaluation;
 
+import dev.dewpoint.learn.model.Measure;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.DoubleSummaryStatistics;
@@ -12,22 +13,25 @@ import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
-/** Draws lines of micro-F1 as SVG. */
+/** Draws lines of scores as SVG. */
 public final class LinePlot {
-    private static final List<String> COLOURS =
-            List.of("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777");
+    private static final List<String> COLOURS = List.of(
+            "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777", "#882255",
+            "#999933", "#332288", "#44AA99");
     private static final int LEFT = 60;
     private static final int RIGHT = 500;
     private static final int TOP = 20;
     private static final int BOTTOM = 340;
 
     private final String axis;
+    private final Measure measure;
     private final Map<Double, String> ticks = new TreeMap<>();
     private final Map<String, SortedMap<Double, Double>> lines = new LinkedHashMap<>();
     private final DoubleSummaryStatistics places = new DoubleSummaryStatistics();
     private final DoubleSummaryStatistics scores = new DoubleSummaryStatistics();
 
-    public LinePlot(String axis) {
+    public LinePlot(String axis, Measure measure) {
+        this.measure = measure;
         this.axis = axis;
     }
 
@@ -75,7 +79,7 @@ public final class LinePlot {
         element(
                 svg,
                 "text",
-                "Micro-F1",
+                measure.capitalised(),
                 "transform",
                 "translate(20 " + (TOP + BOTTOM) / 2 + ") rotate(-90)",
                 "text-anchor",

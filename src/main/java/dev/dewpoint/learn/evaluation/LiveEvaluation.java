@@ -3,6 +3,7 @@ package dev.dewpoint.learn.evaluation;
 import dev.dewpoint.base.graph.Split;
 import dev.dewpoint.kafka.Cluster;
 import dev.dewpoint.kafka.SnapshotReader;
+import dev.dewpoint.learn.model.Measure;
 import dev.dewpoint.learn.model.MiniBatch;
 import dev.dewpoint.learn.model.Score;
 import dev.dewpoint.snapshot.Header;
@@ -44,6 +45,7 @@ public final class LiveEvaluation implements AutoCloseable {
         reader = new SnapshotReader(cluster);
         gauges(metrics, "", "a model trained on the snapshot alone", Retrainer.Scores::snapshotAlone);
         gauges(metrics, "samples.", "a model that went on with samples", Retrainer.Scores::withSamples);
+        gauges(metrics, "constant.", "the constant answer", Retrainer.Scores::constant);
         gauge(metrics, "epoch", "The snapshot that both were trained on", round -> (double) round.epoch());
     }
 
@@ -91,26 +93,22 @@ public final class LiveEvaluation implements AutoCloseable {
         service.post(
                 "/scores",
                 Map.of(
-                        "snapshot",
-                        scores.snapshotAlone().micro(),
-                        "samples",
-                        scores.withSamples().micro()));
+                        "measure", scores.constant().leading().capitalised(),
+                        "snapshot", scores.snapshotAlone().lead(),
+                        "samples", scores.withSamples().lead(),
+                        "constant", scores.constant().lead()));
         latest = new Round(header.epoch(), scores);
         return latest;
     }
 
     private void gauges(MeterRegistry metrics, String prefix, String model, Function<Retrainer.Scores, Score> score) {
-        String scale = " of " + model + ", from 0 to 100";
-        gauge(
-                metrics,
-                prefix + "micro.f1",
-                "Micro-F1" + scale,
-                round -> score.apply(round.scores()).micro());
-        gauge(
-                metrics,
-                prefix + "macro.f1",
-                "Macro-F1" + scale,
-                round -> score.apply(round.scores()).macro());
+        for (Measure measure : Measure.values()) {
+            gauge(
+                    metrics,
+                    prefix + measure.key().replace('_', '.'),
+                    measure.capitalised() + " of " + model + ", from 0 to 100",
+                    round -> score.apply(round.scores()).get(measure));
+        }
     }
 
     private void gauge(MeterRegistry metrics, String name, String meaning, ToDoubleFunction<Round> value) {

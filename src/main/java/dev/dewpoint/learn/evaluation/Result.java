@@ -1,66 +1,111 @@
 package dev.dewpoint.learn.evaluation;
 
+import dev.dewpoint.learn.model.Measure;
+import dev.dewpoint.learn.model.Score;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
 
-/** The trials of one way to train at one ratio, over the seeds. The whole graph's ratio is 1. */
-public record Result(String method, double ratio, List<Evaluation.Trial> trials, List<Double> condensingSeconds) {
+/** The trials of one way to train at one ratio, over the seeds. */
+public record Result(
+        String method, Kind kind, double ratio, List<Evaluation.Trial> trials, List<Double> condensingSeconds) {
+
+    public enum Kind {
+        WHOLE_GRAPH,
+        /** By the config's method, or from a file. */
+        SNAPSHOT,
+        /** By a baseline or an ablation. */
+        OTHER_SNAPSHOT,
+        RANDOM_SAMPLE,
+        NO_EDGES,
+        CONSTANT;
+
+        /** Whether it is measured at each ratio. The others have the ratio 1. */
+        public boolean followsRatio() {
+            return this == SNAPSHOT || this == OTHER_SNAPSHOT || this == RANDOM_SAMPLE;
+        }
+    }
 
     public double mean(ToDoubleFunction<Evaluation.Trial> value) {
         return trials.stream().mapToDouble(value).average().orElseThrow();
     }
 
-    /** The population standard deviation. */
-    public double spread(ToDoubleFunction<Evaluation.Trial> value) {
-        double mean = mean(value);
-        return Math.sqrt(mean(trial -> Math.pow(value.applyAsDouble(trial) - mean, 2)));
+    public double mean(Measure measure) {
+        return mean(trial -> trial.score().get(measure));
     }
 
-    /** Micro-F1 against the ratio, with a line for each method and a level one for the whole graph. */
+    public double lead() {
+        return mean(firstScore().leading());
+    }
+
+    /** The population standard deviation. */
+    public double spread(Measure measure) {
+        double mean = mean(measure);
+        return Math.sqrt(mean(trial -> Math.pow(trial.score().get(measure) - mean, 2)));
+    }
+
+    /** The mean over the trials. */
+    public Size size() {
+        return new Size(rounded(Size::rows), rounded(Size::trainingRows), rounded(Size::edges), rounded(Size::bytes));
+    }
+
+    public double meanCondensingSeconds() {
+        return condensingSeconds.stream()
+                .mapToDouble(Double::doubleValue)
+                .average()
+                .orElse(0);
+    }
+
+    /** The leading measure against the ratio, with a line for each method. It is level for those without a ratio. */
     public static LinePlot plot(List<Result> results) {
         double[] ratios = results.stream()
-                .filter(result -> !result.method.equals(Evaluation.WHOLE_GRAPH))
+                .filter(result -> result.kind.followsRatio())
                 .mapToDouble(Result::ratio)
                 .distinct()
                 .sorted()
                 .toArray();
-        LinePlot plot = new LinePlot("Ratio");
+        LinePlot plot = new LinePlot("Ratio", results.get(0).firstScore().leading());
         Arrays.stream(ratios)
                 .forEach(ratio -> plot.tick(Math.log(ratio), String.format(Locale.ROOT, "%.3g%%", 100 * ratio)));
         for (Result result : results) {
-            for (double ratio : result.method.equals(Evaluation.WHOLE_GRAPH) ? ratios : new double[] {result.ratio}) {
-                plot.add(
-                        result.method,
-                        Math.log(ratio),
-                        result.mean(trial -> trial.score().micro()));
+            for (double ratio : result.kind.followsRatio() ? new double[] {result.ratio} : ratios) {
+                plot.add(result.method, Math.log(ratio), result.lead());
             }
         }
         return plot;
     }
 
     /** The figures by their names in the JSON report. */
-    public Map<String, Object> toMap() {
+    Map<String, Object> toMap(Score constant) {
         Map<String, Object> map = new LinkedHashMap<>();
+        Size size = size();
         map.put("method", method);
         map.put("ratio", ratio);
-        map.put("rows", Math.round(mean(Evaluation.Trial::rows)));
-        map.put("training_rows", Math.round(mean(Evaluation.Trial::trainingRows)));
-        map.put("edges", Math.round(mean(Evaluation.Trial::edges)));
-        map.put("micro_f1", mean(trial -> trial.score().micro()));
-        map.put("micro_f1_std", spread(trial -> trial.score().micro()));
-        map.put("macro_f1", mean(trial -> trial.score().macro()));
-        map.put("macro_f1_std", spread(trial -> trial.score().macro()));
-        map.put(
-                "condensing_seconds",
-                condensingSeconds.stream()
-                        .mapToDouble(Double::doubleValue)
-                        .average()
-                        .orElse(0));
+        map.put("rows", size.rows());
+        map.put("training_rows", size.trainingRows());
+        map.put("edges", size.edges());
+        map.put("bytes", size.bytes());
+        for (Measure measure : firstScore().values().keySet()) {
+            map.put(measure.key(), mean(measure));
+            map.put(measure.key() + "_std", spread(measure));
+        }
+        map.put("beats_constant", constant.isBeatenBy(lead()));
+        map.put("steps", Math.round(mean(Evaluation.Trial::steps)));
+        map.put("condensing_seconds", meanCondensingSeconds());
         map.put("training_seconds", mean(Evaluation.Trial::trainingSeconds));
         return map;
+    }
+
+    /** All trials have the same measures, as they score the same nodes. */
+    private Score firstScore() {
+        return trials.get(0).score();
+    }
+
+    private long rounded(ToLongFunction<Size> figure) {
+        return Math.round(mean(trial -> (double) figure.applyAsLong(trial.size())));
     }
 }

@@ -5,9 +5,11 @@ import dev.dewpoint.base.tensor.TensorReader;
 import dev.dewpoint.learn.model.Blas;
 import dev.dewpoint.learn.model.Loss;
 import dev.dewpoint.learn.model.MiniBatch;
+import dev.dewpoint.learn.model.Passes;
 import dev.dewpoint.learn.model.Score;
 import dev.dewpoint.learn.model.SeHgnn;
 import dev.dewpoint.learn.model.Trainer;
+import dev.dewpoint.snapshot.Row;
 import dev.dewpoint.snapshot.Snapshot;
 import dev.dewpoint.snapshot.SnapshotFile;
 import java.util.List;
@@ -23,7 +25,12 @@ public final class Retrainer implements AutoCloseable {
 
     /** On the validation nodes, which had no part in training. */
     public record Scores(
-            Score snapshotAlone, Score withSamples, Score trainedOnce, double snapshotSeconds, double samplesSeconds) {}
+            Score snapshotAlone,
+            Score withSamples,
+            Score trainedOnce,
+            Score constant,
+            double snapshotSeconds,
+            double samplesSeconds) {}
 
     public Retrainer(Trainer trainer, CondensedGraph.Training training, long seed) {
         this.trainer = trainer;
@@ -45,20 +52,28 @@ public final class Retrainer implements AutoCloseable {
         Loss loss = Loss.of(schema);
         long start = System.nanoTime();
         CondensedGraph small = new CondensedGraph(TensorReader.of(SnapshotFile.toBytes(snapshot)), schema);
-        SeHgnn model =
-                trainer.trainBlind(small.examples(training), validation.get(0).widths(), loss, seed);
+        long nodes = snapshot.rows(schema.target()).stream()
+                .filter(Row::trains)
+                .mapToLong(Row::size)
+                .sum();
+        List<Integer> widths = validation.get(0).widths();
+        SeHgnn model = trainer.trainBlind(new Passes(nodes, small.examples(training)), widths, loss, seed);
         if (first == null || !schema.equals(schemaOfFirst)) {
             close();
             first = model;
             schemaOfFirst = schema;
         }
         long between = System.nanoTime();
-        try (SeHgnn further = trainer.trainFurther(model, samples, loss, seed)) {
+        try (SeHgnn further = trainer.trainFurther(model, new Passes(nodes, random -> samples), widths, loss, seed)) {
             long end = System.nanoTime();
             return new Scores(
                     Score.of(model, validation, loss),
                     Score.of(further, validation, loss),
                     Score.of(first, validation, loss),
+                    Score.ofConstant(
+                            samples.stream().map(MiniBatch::targets),
+                            validation.stream().map(MiniBatch::targets),
+                            loss),
                     (between - start) / 1e9,
                     (end - between) / 1e9);
         } finally {

@@ -9,6 +9,17 @@ public record Loss(int classes, boolean multilabel) {
         return new Loss(schema.classes().size(), schema.multilabel());
     }
 
+    /** Whether a node gets one of two answers. */
+    boolean isYesOrNo() {
+        return classes == (multilabel ? 1 : 2);
+    }
+
+    /** The logit that gives a class this share. */
+    float logitOf(double share) {
+        double against = multilabel ? 1 - share : 1;
+        return (float) Math.log(Math.max(share, Float.MIN_NORMAL) / Math.max(against, Float.MIN_NORMAL));
+    }
+
     /** Returns the mean loss, and turns {@code logits} into its gradient. */
     double toGradient(float[] logits, float[] targets) {
         double sum = 0;

@@ -11,8 +11,12 @@ import java.util.stream.IntStream;
  * @param targets their class shares, row-major
  */
 public record MiniBatch(int rows, List<float[]> channels, float[] targets) {
-    /** As in SeHGNN's own training. */
-    static final int MAX_ROWS = 10_000;
+    public static final int MAX_ROWS = 256;
+
+    /** How many mini-batches so many rows make. */
+    public static int count(int rows) {
+        return (rows + MAX_ROWS - 1) / MAX_ROWS;
+    }
 
     public List<Integer> widths() {
         return channels.stream().map(channel -> channel.length / rows).toList();
@@ -20,7 +24,7 @@ public record MiniBatch(int rows, List<float[]> channels, float[] targets) {
 
     /** Cuts rows into mini-batches; {@code channels} has, per metapath, a dense row for each of {@code targets}. */
     public static List<MiniBatch> of(List<float[][]> channels, float[][] targets) {
-        int count = (targets.length + MAX_ROWS - 1) / MAX_ROWS;
+        int count = count(targets.length);
         // Dealt out in turn, as rows may come sorted by class.
         return IntStream.range(0, count)
                 .mapToObj(miniBatch -> new MiniBatch(

@@ -1,49 +1,65 @@
 package dev.dewpoint.learn.model;
 
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Map;
+import java.util.stream.Stream;
 
-/** F1 in percent: over all decisions, and as the mean over the classes that occur; and the summed loss. */
-public record Score(double micro, double macro, double loss) {
+/**
+ * How well some nodes were answered.
+ *
+ * @param values in percent, for the measures that apply to these nodes
+ * @param loss summed over them
+ * @param margin what luck may add to the lead of an answer that knows nothing: two standard errors
+ */
+public record Score(Map<Measure, Double> values, double loss, double margin) {
 
     public static Score of(SeHgnn model, List<MiniBatch> miniBatches, Loss loss) {
-        int classes = loss.classes();
-        double[] hits = new double[classes];
-        double[] mentions = new double[classes];
-        double sum = 0;
-        for (MiniBatch miniBatch : miniBatches) {
-            float[] logits = model.logits(miniBatch, false);
-            add(logits, miniBatch.targets(), loss, hits, mentions);
-            sum += miniBatch.rows() * loss.toGradient(logits, miniBatch.targets());
-        }
-        return of(hits, mentions, sum);
+        Tally tally = new Tally(loss);
+        miniBatches.forEach(miniBatch -> tally.add(model.logits(miniBatch, false), miniBatch.targets()));
+        return tally.score();
     }
 
-    static void add(float[] logits, float[] targets, Loss loss, double[] hits, double[] mentions) {
-        for (int start = 0; start < logits.length; start += loss.classes()) {
-            int best = 0;
-            for (int index = 1; index < loss.classes(); index++) {
-                best = logits[start + index] > logits[start + best] ? index : best;
+    /** Of giving every node the mean of the {@code training} targets. Each array has whole rows. */
+    public static Score ofConstant(Stream<float[]> training, Stream<float[]> scored, Loss loss) {
+        double[] means = new double[loss.classes()];
+        long[] rows = {0};
+        training.forEach(targets -> {
+            rows[0] += targets.length / means.length;
+            for (int at = 0; at < targets.length; at++) {
+                means[at % means.length] += targets[at];
             }
-            for (int index = 0; index < loss.classes(); index++) {
-                int guess = (loss.multilabel() ? logits[start + index] > 0 : index == best) ? 1 : 0;
-                hits[index] += guess * targets[start + index];
-                mentions[index] += guess + targets[start + index];
+        });
+        Tally tally = new Tally(loss);
+        scored.forEach(targets -> {
+            float[] logits = new float[targets.length];
+            for (int at = 0; at < logits.length; at++) {
+                logits[at] = loss.logitOf(means[at % means.length] / (double) rows[0]);
             }
-        }
+            tally.add(logits, targets);
+        });
+        return tally.score();
     }
 
-    static Score of(double[] hits, double[] mentions, double loss) {
-        return new Score(
-                200
-                        * Arrays.stream(hits).sum()
-                        / Math.max(1, Arrays.stream(mentions).sum()),
-                IntStream.range(0, hits.length)
-                        .filter(index -> mentions[index] > 0)
-                        .mapToDouble(index -> 200 * hits[index] / mentions[index])
-                        .average()
-                        .orElse(0),
-                loss);
+    /** The two measures to show, of which the first leads. */
+    public List<Measure> headline() {
+        return values.keySet().stream().sorted().limit(2).toList();
+    }
+
+    public Measure leading() {
+        return headline().get(0);
+    }
+
+    public double lead() {
+        return get(leading());
+    }
+
+    /** NaN for a measure that does not apply. */
+    public double get(Measure measure) {
+        return values.getOrDefault(measure, Double.NaN);
+    }
+
+    /** Whether {@code lead} is more than this score could have had by luck. */
+    public boolean isBeatenBy(double lead) {
+        return lead > lead() + margin;
     }
 }

@@ -4,11 +4,13 @@ import dev.dewpoint.base.math.Seeds;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Function;
-import java.util.function.IntFunction;
 
 /** Trains SeHGNN with Adam, and keeps the pass that is best on the whole graph's validation nodes. */
 public record Trainer(SeHgnn.Shape shape, int passes, int patience, Pick pick) {
     private static final float RATE = 0.001f;
+
+    /** With more mini-batches to validate than this, some passes go unchecked, or checking would take most of the time. */
+    private static final int VALIDATED_PER_PASS = 4;
 
     /** What makes a pass the best. */
     public enum Pick {
@@ -17,9 +19,9 @@ public record Trainer(SeHgnn.Shape shape, int passes, int patience, Pick pick) {
         LOSS;
 
         boolean prefers(Score score, Score other) {
-            return this == LOSS || score.micro() == other.micro()
+            return this == LOSS || score.lead() == other.lead()
                     ? score.loss() < other.loss()
-                    : score.micro() > other.micro();
+                    : score.lead() > other.lead();
         }
     }
 
@@ -30,18 +32,21 @@ public record Trainer(SeHgnn.Shape shape, int passes, int patience, Pick pick) {
     /** Without validation nodes, so that they can give a fair score afterwards: keeps the last pass. */
     public SeHgnn trainBlind(
             Function<SplittableRandom, List<MiniBatch>> examples, List<Integer> widths, Loss loss, long seed) {
-        SeHgnn model = new SeHgnn(widths, loss.classes(), shape, seed);
-        SplittableRandom random = new SplittableRandom(Seeds.mix(seed, "draws"));
-        return afterAllPasses(model, pass -> examples.apply(random), loss);
+        return afterAllPasses(new SeHgnn(widths, loss.classes(), shape, seed), examples, loss, seed);
     }
 
-    /** A copy of {@code start} that has gone on with one mini-batch for each pass, in turn. */
-    public SeHgnn trainFurther(SeHgnn start, List<MiniBatch> examples, Loss loss, long seed) {
-        SeHgnn model = new SeHgnn(examples.get(0).widths(), loss.classes(), shape, seed);
+    /** A copy of {@code start} that has gone on in the same way. */
+    public SeHgnn trainFurther(
+            SeHgnn start,
+            Function<SplittableRandom, List<MiniBatch>> examples,
+            List<Integer> widths,
+            Loss loss,
+            long seed) {
+        SeHgnn model = new SeHgnn(widths, loss.classes(), shape, seed);
         for (int at = 0; at < model.parameters().size(); at++) {
             model.parameters().get(at).setTo(start.parameters().get(at).values);
         }
-        return afterAllPasses(model, pass -> List.of(examples.get(pass % examples.size())), loss);
+        return afterAllPasses(model, examples, loss, seed);
     }
 
     /**
@@ -51,18 +56,20 @@ public record Trainer(SeHgnn.Shape shape, int passes, int patience, Pick pick) {
     public SeHgnn train(
             Function<SplittableRandom, List<MiniBatch>> examples, List<MiniBatch> validation, Loss loss, long seed) {
         SeHgnn model = new SeHgnn(validation.get(0).widths(), loss.classes(), shape, seed);
-        SplittableRandom random = new SplittableRandom(Seeds.mix(seed, "draws"));
-        model.parameters().forEach(Parameter::keep);
-        Score top = new Score(-1, -1, Double.POSITIVE_INFINITY);
+        SplittableRandom random = draws(seed);
+        int passesPerCheck = (validation.size() + VALIDATED_PER_PASS - 1) / VALIDATED_PER_PASS;
+        Score top = null;
         double leastLoss = Double.POSITIVE_INFINITY;
-        for (int pass = 0, improved = 0; pass < passes && pass - improved <= patience; pass++) {
-            learn(model, examples.apply(random), loss);
+        for (int pass = 0, improved = 0; pass < passes && pass - improved < patience; ) {
+            for (int end = Math.min(passes, pass + passesPerCheck); pass < end; pass++) {
+                learn(model, examples.apply(random), loss);
+            }
             Score score = Score.of(model, validation, loss);
             if (score.loss() < leastLoss) {
                 leastLoss = score.loss();
                 improved = pass;
             }
-            if (pick.prefers(score, top)) {
+            if (top == null || pick.prefers(score, top)) {
                 top = score;
                 improved = pass;
                 model.parameters().forEach(Parameter::keep);
@@ -72,9 +79,15 @@ public record Trainer(SeHgnn.Shape shape, int passes, int patience, Pick pick) {
         return model;
     }
 
-    private SeHgnn afterAllPasses(SeHgnn model, IntFunction<List<MiniBatch>> examples, Loss loss) {
+    private static SplittableRandom draws(long seed) {
+        return new SplittableRandom(Seeds.mix(seed, "draws"));
+    }
+
+    private SeHgnn afterAllPasses(
+            SeHgnn model, Function<SplittableRandom, List<MiniBatch>> examples, Loss loss, long seed) {
+        SplittableRandom random = draws(seed);
         for (int pass = 0; pass < passes && !Thread.currentThread().isInterrupted(); pass++) {
-            learn(model, examples.apply(pass), loss);
+            learn(model, examples.apply(random), loss);
         }
         return model;
     }

@@ -15,6 +15,7 @@ public final class History {
 
     private final Map<String, Deque<double[]>> series = new TreeMap<>();
     private @Nullable Manifest last;
+    private @Nullable String measure;
 
     public synchronized void published(Manifest manifest) {
         long millis = manifest.publishedMillis();
@@ -28,16 +29,30 @@ public final class History {
         last = manifest;
     }
 
-    synchronized void scored(double snapshotAlone, double withSamples) {
+    /** Scores of another measure start their chart afresh. */
+    synchronized void scored(String measure, double snapshotAlone, double withSamples, @Nullable Double constant) {
+        if (!measure.equals(this.measure)) {
+            series.keySet().removeIf(name -> name.startsWith("accuracy"));
+            this.measure = measure;
+        }
         long millis = System.currentTimeMillis();
         add("accuracy", millis, snapshotAlone);
         add("accuracy_with_samples", millis, withSamples);
+        // The chart's lines share their times, so this one ends with the first score that lacks it.
+        if (constant == null) {
+            series.remove("accuracy_of_constant");
+        } else {
+            add("accuracy_of_constant", millis, constant);
+        }
     }
 
     synchronized Map<String, Object> toMap() {
         Map<String, Object> copy = new TreeMap<>();
         series.forEach((name, points) -> copy.put(
                 name, points.stream().map(point -> List.of(point[0], point[1])).toList()));
+        if (measure != null) {
+            copy.put("accuracy_measure", measure);
+        }
         return copy;
     }
 

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -55,21 +54,6 @@ class SeHgnnTest {
         assertThat(moving)
                 .as("parameters whose gradient is large enough to tell")
                 .isGreaterThan(gradients.size() * 3 / 4);
-    }
-
-    @Test
-    void scoresAreF1() {
-        double[] hits = new double[CLASSES];
-        double[] mentions = new double[CLASSES];
-        Score.add(
-                new float[] {2, 1, 0, 2, 1, 0, 0, 5, 0},
-                new float[] {1, 0, 0, 0, 1, 0, 0, 1, 0},
-                new Loss(CLASSES, false),
-                hits,
-                mentions);
-        assertThat(Score.of(hits, mentions, 0).micro()).isCloseTo(200 / 3.0, within(1e-9));
-        // The third class never occurs; the others each have one hit in three mentions.
-        assertThat(Score.of(hits, mentions, 0).macro()).isCloseTo(200 / 3.0, within(1e-9));
     }
 
     /** A new model from one seed has the same weights, and drops the same values. */
