@@ -10,6 +10,7 @@ import dev.dewpoint.input.LoadedGraph;
 import dev.dewpoint.learn.evaluation.CondensedGraph.Training;
 import dev.dewpoint.learn.evaluation.Evaluation;
 import dev.dewpoint.learn.evaluation.Experiment;
+import dev.dewpoint.learn.model.Recipe;
 import dev.dewpoint.learn.model.Trainer;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,7 +22,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 @Command(
         name = "evaluate",
@@ -31,6 +34,12 @@ final class EvaluateCommand extends BaseCommand {
     private static final int LARGE_GRAPH = 50_000;
 
     private static final int USUAL_SEEDS = 3;
+
+    /** Without dropout a narrow model will do, and it is several times as fast. */
+    private static final int BRISK_WIDTH = 64;
+
+    @Spec
+    private CommandSpec command;
 
     @Mixin
     private InputOptions inputs = new InputOptions();
@@ -127,14 +136,14 @@ final class EvaluateCommand extends BaseCommand {
             return;
         }
         try {
-            compare(trainer, wanted);
+            compare(wanted);
         } catch (OutOfMemoryError e) {
             throw new Refusal(
                     "the evaluation has run out of memory; raise --memory or DEWPOINT_MEMORY, or lower --width or the ratio");
         }
     }
 
-    private void compare(Trainer trainer, List<Double> wanted) throws IOException {
+    private void compare(List<Double> wanted) throws IOException {
         try (ProgressDisplay progress = new ProgressDisplay(err())) {
             Input input = inputs.open();
             ConfigSource source = inputs.source(overrides);
@@ -148,11 +157,12 @@ final class EvaluateCommand extends BaseCommand {
             }
             boolean large = Evaluation.nodeCount(graph) >= LARGE_GRAPH;
             int runs = Objects.requireNonNullElse(seeds, large ? 1 : USUAL_SEEDS);
+            Trainer trainer = trainerFor(graph);
             Experiment experiment = new Experiment(graph, loaded.configOfGraph(), trainer, training, runs, progress);
             Experiment.Plan plan = new Experiment.Plan(
                     snapshotFile, !noWhole, wanted, ablations, baselines || !(noBaselines || large), !noRivals);
             ResultTable table = new ResultTable(out(), experiment.constant().headline());
-            table.printHeading(training, experiment.evaluation());
+            table.printHeading(training, trainer.shape().width(), experiment.evaluation());
             experiment.run(plan, result -> {
                 progress.close();
                 table.print(result);
@@ -165,5 +175,13 @@ final class EvaluateCommand extends BaseCommand {
                 experiment.writePlot(plotFile);
             }
         }
+    }
+
+    private Trainer trainerFor(WholeGraph graph) {
+        if (Evaluation.recipe(graph) == Recipe.BRISK
+                && !command.commandLine().getParseResult().hasMatchedOption("--width")) {
+            command.findOption("--width").setValue(BRISK_WIDTH);
+        }
+        return model.trainer();
     }
 }

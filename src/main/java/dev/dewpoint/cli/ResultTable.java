@@ -16,7 +16,7 @@ record ResultTable(PrintWriter out, List<Measure> measures) {
     private static final String LINE = "%-30s %6s %9s %9s %11s %9s %14s %14s %9s %8s%n";
     private static final List<String> UNITS = List.of("B", "kB", "MB", "GB", "TB");
 
-    void printHeading(Training training, Evaluation evaluation) {
+    void printHeading(Training training, int width, Evaluation evaluation) {
         out.println(
                 switch (training) {
                     case DRAW -> "Training on fresh draws from the snapshot; --train-on means takes it as it is.";
@@ -25,7 +25,8 @@ record ResultTable(PrintWriter out, List<Measure> measures) {
                 });
         out.println(String.format(
                 Locale.ROOT,
-                "Each model gets up to %,d steps of up to %d nodes, and is scored on %,d test nodes.",
+                "Each model is %d wide, gets up to %,d steps of up to %d nodes, and is scored on %,d test nodes.",
+                width,
                 evaluation.mostSteps(),
                 MiniBatch.MAX_ROWS,
                 evaluation.testNodeCount()));

@@ -68,9 +68,10 @@ class EvaluateCommandTest {
 
     @Test
     void aRareClassIsRankedBesideTheRivalsAndTheConstantAnswer() throws IOException {
-        writeReviews();
+        writeReviews(2000);
         Map<String, Tree> results = evaluate("--ratio", 0.05, "--no-baselines");
         assertThat(printed.get(2)).containsPattern("bytes +AUROC +avg. precision");
+        assertThat(printed.get(1)).contains("is 32 wide, gets up to 200 steps");
         assertThat(figure(results.get("whole graph"), "auroc")).isGreaterThan(85);
         assertThat(figure(results.get("dewpoint"), "auroc")).isGreaterThan(80);
         assertThat(figure(results.get("dewpoint"), "average_precision")).isGreaterThan(30);
@@ -92,6 +93,15 @@ class EvaluateCommandTest {
     }
 
     @Test
+    void aLargeGraphGetsMoreStepsOfANarrowerModelAndOneSeedWithoutBaselines() throws IOException {
+        writeReviews(25_000);
+        Run run = Run.of("evaluate", events, "--config", config, "--epochs", 2, "--no-rivals");
+        assertThat(run.succeeds().out())
+                .contains("is 64 wide, gets up to 8 steps", "whole graph")
+                .doesNotContain("+-", "Random-HG");
+    }
+
+    @Test
     void aHigherRatioIsTriedWhereTheSnapshotFallsShort() throws IOException {
         Map<String, Tree> results =
                 evaluate("--ratio", 0.002, "--no-baselines", "--method", "hgc-rc", "--train-on", "means");
@@ -103,7 +113,7 @@ class EvaluateCommandTest {
     }
 
     /** A tenth of the reviews are spam, and only their writers' features hint at it. */
-    private void writeReviews() throws IOException {
+    private void writeReviews(int count) throws IOException {
         Files.writeString(config, """
                 name: reviews
                 nodes: {review: {features: 1}, user: {features: 1}}
@@ -112,7 +122,7 @@ class EvaluateCommandTest {
                 """);
         Random random = new Random(0);
         StringBuilder lines = new StringBuilder();
-        for (int id = 0; id < 2000; id++) {
+        for (int id = 0; id < count; id++) {
             boolean spam = id % 10 == 0;
             lines.append("""
                     {"kind":"node","type":"review","id":%1$s,"features":[%5$s]}
@@ -123,7 +133,7 @@ class EvaluateCommandTest {
                             id,
                             random.nextGaussian() + (spam ? 2 : 0),
                             spam ? "spam" : "fine",
-                            id < 1000 ? "train" : id < 1250 ? "val" : "test",
+                            id < count / 2 ? "train" : id < count * 5 / 8 ? "val" : "test",
                             Math.floor(id / 10.0) / 100));
         }
         Files.writeString(events, lines);

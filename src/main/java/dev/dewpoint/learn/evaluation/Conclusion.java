@@ -37,8 +37,8 @@ public record Conclusion(List<Result> results, Score constant) {
             return opening + "scores " + fixed(smallest.lead()) + " in " + constant.leading().title + failing(smallest)
                     + "; run without --no-whole to see what it loses.";
         }
-        if (!beatsConstant(whole) && !beatsConstant(smallest)) {
-            return "Neither the snapshot nor the whole graph teaches more than the constant answer, so look at the"
+        if (!beatsConstant(whole)) {
+            return "Not even the whole graph beats the constant answer, so no loss can be measured; look at the"
                     + " features and labels, or raise --epochs, before you choose a ratio.";
         }
         double loss = loss(whole, smallest);

@@ -10,6 +10,7 @@ import dev.dewpoint.base.tensor.TensorReader;
 import dev.dewpoint.learn.model.Loss;
 import dev.dewpoint.learn.model.MiniBatch;
 import dev.dewpoint.learn.model.Passes;
+import dev.dewpoint.learn.model.Recipe;
 import dev.dewpoint.learn.model.Score;
 import dev.dewpoint.learn.model.SeHgnn;
 import dev.dewpoint.learn.model.Trainer;
@@ -87,7 +88,7 @@ public final class Evaluation {
         RealNodes real = new RealNodes(graph, MeanGraph.of(graph), Metapaths.HOPS);
         int[] training = nodes(divided, Split.TRAIN);
         return trainer.train(
-                new Passes(training.length, inFreshOrder(real, training)),
+                new Passes(Recipe.of(training.length), inFreshOrder(real, training)),
                 validation(divided, real),
                 Loss.of(graph.schema()),
                 seed);
@@ -103,7 +104,7 @@ public final class Evaluation {
 
     /** The steps of a training that does not stop early. */
     public long mostSteps() {
-        return (long) trainer.passes() * Passes.stepsPerPass(trainingNodes.length);
+        return (long) trainer.passes() * recipe(graph).stepsPerPass;
     }
 
     public int testNodeCount() {
@@ -160,6 +161,10 @@ public final class Evaluation {
         return graph.features().stream().mapToLong(FeatureRows::count).sum();
     }
 
+    public static Recipe recipe(WholeGraph graph) {
+        return Recipe.of(nodes(graph, Split.TRAIN).length);
+    }
+
     private View view(int hops) {
         RealNodes real = new RealNodes(graph, means, hops);
         return new View(real, validation(graph, real), real.kept(testNodes));
@@ -168,7 +173,7 @@ public final class Evaluation {
     private Trial trial(
             Supplier<Function<SplittableRandom, List<MiniBatch>>> examples, View view, Size size, long seed) {
         long start = System.nanoTime();
-        Passes passes = new Passes(trainingNodes.length, examples.get());
+        Passes passes = new Passes(recipe(graph), examples.get());
         try (SeHgnn model = trainer.train(passes, view.validation(), loss, seed)) {
             double seconds = (System.nanoTime() - start) / 1e9;
             return new Trial(Score.of(model, view.test(), loss), size, passes.steps(), seconds);

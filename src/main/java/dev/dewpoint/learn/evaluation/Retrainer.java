@@ -6,6 +6,7 @@ import dev.dewpoint.learn.model.Blas;
 import dev.dewpoint.learn.model.Loss;
 import dev.dewpoint.learn.model.MiniBatch;
 import dev.dewpoint.learn.model.Passes;
+import dev.dewpoint.learn.model.Recipe;
 import dev.dewpoint.learn.model.Score;
 import dev.dewpoint.learn.model.SeHgnn;
 import dev.dewpoint.learn.model.Trainer;
@@ -52,19 +53,20 @@ public final class Retrainer implements AutoCloseable {
         Loss loss = Loss.of(schema);
         long start = System.nanoTime();
         CondensedGraph small = new CondensedGraph(TensorReader.of(SnapshotFile.toBytes(snapshot)), schema);
-        long nodes = snapshot.rows(schema.target()).stream()
+        Recipe recipe = Recipe.of(snapshot.rows(schema.target()).stream()
                 .filter(Row::trains)
                 .mapToLong(Row::size)
-                .sum();
+                .sum());
         List<Integer> widths = validation.get(0).widths();
-        SeHgnn model = trainer.trainBlind(new Passes(nodes, small.examples(training)), widths, loss, seed);
+        SeHgnn model = trainer.trainBlind(new Passes(recipe, small.examples(training)), widths, loss, seed);
         if (first == null || !schema.equals(schemaOfFirst)) {
             close();
             first = model;
             schemaOfFirst = schema;
         }
         long between = System.nanoTime();
-        try (SeHgnn further = trainer.trainFurther(model, new Passes(nodes, random -> samples), widths, loss, seed)) {
+        try (SeHgnn further =
+                trainer.trainFurther(model, new Passes(recipe.further(), random -> samples), widths, loss, seed)) {
             long end = System.nanoTime();
             return new Scores(
                     Score.of(model, validation, loss),

@@ -8,24 +8,16 @@ import java.util.SplittableRandom;
 import java.util.function.Function;
 
 /** Gives each pass of one training the same number of mini-batches, so that unlike sources compare step for step. */
-public final class Passes implements Function<SplittableRandom, List<MiniBatch>> {
-    private static final int NODES_PER_STEP = 2048;
-    private static final int MAX_STEPS = 4;
-
-    private final int stepsPerPass;
+public final class Passes {
+    final Recipe recipe;
     private final Function<SplittableRandom, List<MiniBatch>> source;
     private Iterator<MiniBatch> left = Collections.emptyIterator();
     private long steps;
 
-    /** {@code trainingNodes} is the whole graph's. {@code source} is asked again once its mini-batches are used up. */
-    public Passes(long trainingNodes, Function<SplittableRandom, List<MiniBatch>> source) {
-        stepsPerPass = stepsPerPass(trainingNodes);
+    /** {@code source} is asked again once its mini-batches are used up. */
+    public Passes(Recipe recipe, Function<SplittableRandom, List<MiniBatch>> source) {
+        this.recipe = recipe;
         this.source = source;
-    }
-
-    /** A graph with more training nodes has more to teach. */
-    public static int stepsPerPass(long trainingNodes) {
-        return (int) Math.min(MAX_STEPS, 1 + trainingNodes / NODES_PER_STEP);
     }
 
     /** So far. */
@@ -33,16 +25,15 @@ public final class Passes implements Function<SplittableRandom, List<MiniBatch>>
         return steps;
     }
 
-    @Override
-    public List<MiniBatch> apply(SplittableRandom random) {
+    List<MiniBatch> next(SplittableRandom random) {
         List<MiniBatch> pass = new ArrayList<>();
-        while (pass.size() < stepsPerPass) {
+        while (pass.size() < recipe.stepsPerPass) {
             if (!left.hasNext()) {
                 left = source.apply(random).iterator();
             }
             pass.add(left.next());
         }
-        steps += stepsPerPass;
+        steps += pass.size();
         return pass;
     }
 }

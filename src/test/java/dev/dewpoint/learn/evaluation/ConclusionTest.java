@@ -40,7 +40,9 @@ class ConclusionTest {
     void aSnapshotThatTeachesNothingIsNeverEnough() {
         Conclusion nothingToLearn = of(result(Kind.WHOLE_GRAPH, 1, 51), snapshot(0.012, 51));
         assertThat(nothingToLearn.useless()).containsExactly("WHOLE_GRAPH", "SNAPSHOT at 1.2%");
-        assertThat(nothingToLearn.sentence()).startsWith("Neither the snapshot nor the whole graph");
+        assertThat(nothingToLearn.sentence()).startsWith("Not even the whole graph");
+        assertThat(of(result(Kind.WHOLE_GRAPH, 1, 51), snapshot(0.012, 60)).sentence())
+                .startsWith("Not even");
         assertThat(nothingToLearn.wantsHigherRatio()).isFalse();
         assertThat(of(result(Kind.WHOLE_GRAPH, 1, 52.5), snapshot(0.012, 51.5)).sentence())
                 .endsWith("no better than the constant answer, so train on samples.");
