@@ -126,7 +126,7 @@ public final class Evaluation {
     public Trial ofRandomSample(int count, long seed) {
         int[] sample = someOf(trainingNodes, count, Seeds.mix(seed, "sample"));
         Size size = Size.around(graph, sample, Metapaths.HOPS);
-        return trial(() -> inFreshOrder(withEdges.nodes(), sample), withEdges, size, seed);
+        return trial(() -> again(withEdges.nodes().kept(sample)), withEdges, size, seed);
     }
 
     /** On all training nodes' own features. The model is scored without edges too. */
@@ -186,6 +186,10 @@ public final class Evaluation {
 
     private static Function<SplittableRandom, List<MiniBatch>> inFreshOrder(RealNodes real, int[] nodes) {
         return random -> real.miniBatches(someOf(nodes, nodes.length, random.nextLong()));
+    }
+
+    private static Function<SplittableRandom, List<MiniBatch>> again(List<MiniBatch> miniBatches) {
+        return random -> miniBatches;
     }
 
     /** Up to {@code count} of them, in random order. */
