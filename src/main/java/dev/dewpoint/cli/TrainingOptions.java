@@ -20,6 +20,11 @@ final class TrainingOptions {
     private boolean residual;
 
     @Option(
+            names = "--centred",
+            description = "Reads each metapath as a direction from the training rows' mean. For few, averaged rows.")
+    private boolean centred;
+
+    @Option(
             names = "--epochs",
             paramLabel = "N",
             description = "The most passes of training (default: ${DEFAULT-VALUE}).")
@@ -35,7 +40,8 @@ final class TrainingOptions {
         SeHgnn.Shape shape = new SeHgnn.Shape(
                 checked("--width", width, SeHgnn.Shape.MAX_WIDTH),
                 checked("--task-layers", taskLayers, SeHgnn.Shape.MAX_TASK_LAYERS),
-                residual);
+                residual,
+                centred);
         return new Trainer(shape, checked("--epochs", passes, 1_000_000), checked("--patience", patience, 1_000_000));
     }
 

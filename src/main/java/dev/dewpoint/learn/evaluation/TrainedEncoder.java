@@ -84,7 +84,8 @@ public final class TrainedEncoder implements Encoder {
             SeHgnn.Shape shape = new SeHgnn.Shape(
                     (int) about.get("width").whole(1, SeHgnn.Shape.MAX_WIDTH),
                     (int) about.get("task_layers").whole(1, SeHgnn.Shape.MAX_TASK_LAYERS),
-                    about.get("residual").flag());
+                    about.get("residual").flag(),
+                    about.get("centred").or(false).flag());
             int classes = (int) about.get("classes").whole(1, Schema.MAX_CLASSES);
             SeHgnn model = new SeHgnn(List.copyOf(widths.values()), classes, shape, 0);
             for (int index = 0; index < model.parameters().size(); index++) {
@@ -123,7 +124,8 @@ public final class TrainedEncoder implements Encoder {
                 "classes", classes,
                 "width", shape.width(),
                 "task_layers", shape.taskLayers(),
-                "residual", shape.residual()));
+                "residual", shape.residual(),
+                "centred", shape.centred()));
         OutputFile.write(file, channel -> out.write(Map.of(METADATA_KEY, Tree.toJson(about)), channel));
     }
 

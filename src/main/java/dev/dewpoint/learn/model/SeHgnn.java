@@ -10,20 +10,26 @@ import org.jspecify.annotations.Nullable;
  * original normalises the logits over the mini-batch; this does not, so that no prediction depends on its mini-batch.
  */
 public final class SeHgnn implements AutoCloseable {
-    /** Large, so that the widest layers change slowly and do not learn a few training nodes by heart. */
-    private static final float PROJECTION_START = 0.5f;
-
     private final Workspace workspace;
     private final int width;
-    private final List<Linear> projections;
+    private final List<Projection> projections;
     private final Layer fusion;
     private final @Nullable Linear residual;
     private final Layer classifier;
 
-    /** {@code residual} adds a map of the node's own features to what attention gives. */
-    public record Shape(int width, int taskLayers, boolean residual) {
+    /**
+     * The model's size and parts.
+     *
+     * @param residual adds a map of the node's own features to what attention gives
+     * @param centred reads each metapath as a direction from the training rows' mean
+     */
+    public record Shape(int width, int taskLayers, boolean residual, boolean centred) {
         public static final int MAX_WIDTH = 4096;
         public static final int MAX_TASK_LAYERS = 16;
+
+        public Shape(int width, int taskLayers, boolean residual) {
+            this(width, taskLayers, residual, false);
+        }
     }
 
     public SeHgnn(List<Integer> channelWidths, int classes, Shape shape, long seed) {
@@ -31,7 +37,9 @@ public final class SeHgnn implements AutoCloseable {
         width = shape.width();
         int channels = channelWidths.size();
         projections = channelWidths.stream()
-                .map(inputs -> new Linear(workspace, inputs, width, PROJECTION_START))
+                .<Projection>map(inputs -> shape.centred()
+                        ? new Projection.Centred(workspace, inputs, width)
+                        : new Projection.Plain(workspace, inputs, width))
                 .toList();
 
         List<Layer> layers = new ArrayList<>(List.of(new Dropout(workspace)));

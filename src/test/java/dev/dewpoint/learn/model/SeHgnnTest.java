@@ -17,15 +17,16 @@ class SeHgnnTest {
 
     private final SplittableRandom random = new SplittableRandom(0);
 
-    @ParameterizedTest(name = "multilabel {0}, dropout {1}")
-    @CsvSource({"false,false", "true,false", "false,true"})
-    void gradientsMatchFiniteDifferences(boolean multilabel, boolean dropout) {
+    @ParameterizedTest(name = "multilabel {0}, dropout {1}, centred {2}")
+    @CsvSource({"false,false,false", "true,false,false", "false,true,false", "false,false,true"})
+    void gradientsMatchFiniteDifferences(boolean multilabel, boolean dropout, boolean centred) {
         MiniBatch batch =
                 new MiniBatch(6, List.of(values(6 * 5), values(6 * 3), values(6 * 7)), new float[6 * CLASSES]);
         IntStream.range(0, 6).forEach(row -> batch.targets()[row * CLASSES + row % CLASSES] = 1);
+        SeHgnn.Shape shape = new SeHgnn.Shape(8, 2, true, centred);
         Loss loss = new Loss(CLASSES, multilabel);
         List<float[]> gradients;
-        try (SeHgnn model = model(batch)) {
+        try (SeHgnn model = model(batch, shape)) {
             float[] logits = model.logits(batch, dropout);
             loss.toGradient(logits, batch.targets());
             model.backward(logits);
@@ -35,6 +36,11 @@ class SeHgnnTest {
         }
         int moving = 0;
         for (int index = 0; index < gradients.size(); index++) {
+            // Of a centred channel's six parameters, the first two are its mean and count, which are not learnt.
+            if (centred && index < 6 * batch.channels().size() && index % 6 < 2) {
+                assertThat(gradients.get(index)).containsOnly(0);
+                continue;
+            }
             float[] direction = values(gradients.get(index).length);
             Vectors.scale(direction, (float) (1 / Math.sqrt(Vectors.dot(direction, direction))));
             int parameter = index;
@@ -42,8 +48,8 @@ class SeHgnnTest {
             // A step may straddle a rectifier's kink, and a smaller one drowns in rounding, so the best of several
             // counts.
             double numeric = DoubleStream.of(8e-3, 2e-3, 5e-4, 1e-4)
-                    .map(step -> (lossAt(batch, loss, dropout, parameter, direction, step)
-                                    - lossAt(batch, loss, dropout, parameter, direction, -step))
+                    .map(step -> (lossAt(batch, shape, loss, dropout, parameter, direction, step)
+                                    - lossAt(batch, shape, loss, dropout, parameter, direction, -step))
                             / (2 * step))
                     .boxed()
                     .min(Comparator.comparingDouble(slope -> Math.abs(slope - analytic)))
@@ -58,15 +64,21 @@ class SeHgnnTest {
 
     /** A new model from one seed has the same weights, and drops the same values. */
     private static double lossAt(
-            MiniBatch batch, Loss loss, boolean dropout, int index, float[] direction, double step) {
-        try (SeHgnn model = model(batch)) {
+            MiniBatch batch,
+            SeHgnn.Shape shape,
+            Loss loss,
+            boolean dropout,
+            int index,
+            float[] direction,
+            double step) {
+        try (SeHgnn model = model(batch, shape)) {
             Vectors.addScaled(direction, (float) step, model.parameters().get(index).values);
             return loss.toGradient(model.logits(batch, dropout), batch.targets());
         }
     }
 
-    private static SeHgnn model(MiniBatch batch) {
-        SeHgnn model = new SeHgnn(batch.widths(), CLASSES, new SeHgnn.Shape(8, 2, true), 1);
+    private static SeHgnn model(MiniBatch batch, SeHgnn.Shape shape) {
+        SeHgnn model = new SeHgnn(batch.widths(), CLASSES, shape, 1);
         // Opens the attention's gate, which would hide its gradients, and softens the rectifiers' kinks.
         model.parameters().stream()
                 .filter(parameter -> parameter.values.length == 1)
