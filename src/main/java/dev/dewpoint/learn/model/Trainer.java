@@ -3,6 +3,7 @@ package dev.dewpoint.learn.model;
 import dev.dewpoint.base.math.Seeds;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 
 /** Trains SeHGNN with Adam, and keeps the pass that is best on the whole graph's validation nodes. */
 public record Trainer(SeHgnn.Shape shape, int passes, int patience, Pick pick) {
@@ -30,6 +31,11 @@ public record Trainer(SeHgnn.Shape shape, int passes, int patience, Pick pick) {
     /** Without validation nodes, so that they can give a fair score afterwards: keeps the last pass. */
     public SeHgnn trainBlind(Passes examples, List<Integer> widths, Loss loss, long seed) {
         return afterAllPasses(new SeHgnn(widths, loss.classes(), shape, seed), examples, loss, seed);
+    }
+
+    /** The same for a few rows. */
+    SeHgnn trainBlind(Function<SplittableRandom, List<MiniBatch>> few, List<Integer> widths, Loss loss, long seed) {
+        return trainBlind(new Passes(Recipe.CAUTIOUS, few), widths, loss, seed);
     }
 
     /** A copy of {@code start} that has gone on in the same way. */
@@ -79,9 +85,10 @@ public record Trainer(SeHgnn.Shape shape, int passes, int patience, Pick pick) {
         return model;
     }
 
-    private static void learn(SeHgnn model, Passes examples, SplittableRandom random, Loss loss) {
+    private void learn(SeHgnn model, Passes examples, SplittableRandom random, Loss loss) {
         for (MiniBatch miniBatch : examples.next(random)) {
-            float[] logits = model.logits(miniBatch, examples.recipe.dropout);
+            // A centred model learns its means only while dropout is on.
+            float[] logits = model.logits(miniBatch, examples.recipe.dropout || shape.centred());
             loss.toGradient(logits, miniBatch.targets());
             model.backward(logits);
             model.parameters().forEach(parameter -> parameter.step(examples.recipe.rate));
