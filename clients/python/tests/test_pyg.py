@@ -64,7 +64,7 @@ def test_what_cannot_be_read_or_written_is_refused_by_name(awkward, tmp_path):
 def test_draws_have_the_means_deviations_degrees_and_weights_of_the_snapshot(snapshot):
     _, small = snapshot
     data, relation = small.to_pyg(), ("author", "author_to_paper", "paper")
-    draws = [dewpoint.Draw()(data) for _ in range(1500)]
+    draws = [dewpoint.Draw(grow=False)(data) for _ in range(1500)]
     x = torch.stack([draw["author"].x for draw in draws])
     np.testing.assert_allclose(x.mean(0), small.x["author"], atol=0.15)
     np.testing.assert_allclose(x.std(0), small.x_std["author"], atol=0.15)

@@ -3,9 +3,10 @@
 from dewpoint.batches import Batches
 from dewpoint.client import Client
 from dewpoint.connections import ServiceError, UnavailableError
+from dewpoint.draw import Draw
 from dewpoint.files import load
 from dewpoint.graph import Graph, Members, Relation
-from dewpoint.pyg import Draw, from_pyg
+from dewpoint.pyg import from_pyg
 from dewpoint.stream import NoTopicError, follow
 
 __all__ = [

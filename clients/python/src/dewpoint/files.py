@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
-from dewpoint.graph import REVERSE_PREFIX, Floats, Graph, Members, Relation, check_format, mean_weights
+from dewpoint.graph import REVERSE_PREFIX, Floats, Graph, Members, Relation, check_format, mean_weights, noise_mix
 
 METADATA_KEY = "dewpoint"
 
@@ -81,6 +81,7 @@ def assemble(header: dict[str, str], tensors: Tensors, place: object, all_ids: b
         edge_index={name: index.astype(np.int64, copy=False) for name, index in by_relation("edge_index").items()},
         edge_weight=by_relation("edge_weight"),
         x_std=by_type("x_std"),
+        x_mix={node_type: noise_mix(codes) for node_type, codes in by_type("x_mix").items()},
         size=by_type("size"),
         degree=by_relation("degree"),
         edge_count=by_relation("edge_count"),

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 REVERSE_PREFIX = "rev_"
+MIX_ZERO = 128
 
 Relation = tuple[str, str, str]
 """The source type, the name and the destination type."""
@@ -36,7 +37,7 @@ class Graph:
     """The fields are the tensors of a graph file, by type or by relation.
 
     Snapshots, samples and whole graphs of one schema have the same types and relations, in the same order, so one
-    model runs on all. Only a snapshot has `x_std`, `size`, `degree` and `edge_count`, and it has no `ids`.
+    model runs on all. Only a snapshot has `x_std`, `x_mix`, `size`, `degree` and `edge_count`, and it has no `ids`.
     """
 
     metadata: dict[str, Any]
@@ -51,6 +52,7 @@ class Graph:
     edge_count: dict[Relation, Integers] = field(default_factory=dict)
     ids: dict[str, list[str]] = field(default_factory=dict)
     members: Members | None = None
+    x_mix: dict[str, Floats] = field(default_factory=dict)
 
     @property
     def target(self) -> str:
@@ -100,6 +102,8 @@ class Graph:
                 data[node_type].x_std = from_numpy(self.x_std[node_type])
                 # PyG has a meaning of its own for "size".
                 data[node_type].num_members = from_numpy(self.size[node_type])
+            if node_type in self.x_mix:
+                data[node_type].x_mix = from_numpy(self.x_mix[node_type])
         data[self.target].y = from_numpy(self.y)
         for split, mask in self.masks.items():
             data[self.target][f"{split}_mask"] = from_numpy(mask)
@@ -109,6 +113,7 @@ class Graph:
             edges.edge_weight = from_numpy(weights if self.is_sample else mean_weights(index[1], weights))
             if self.size:
                 edges.degree = from_numpy(self.degree[relation])
+                edges.edge_count = from_numpy(self.edge_count[relation])
         if self.is_sample:
             seeds = self.metadata["seeds"]
             data[self.target].batch_size, data[self.target].seed_ids = seeds, self.ids[self.target][:seeds]
@@ -118,6 +123,13 @@ class Graph:
     def __repr__(self) -> str:
         rows = {node_type: len(x) for node_type, x in self.x.items()}
         return f"Graph(epoch={self.epoch}, rows={rows}, edges={sum(i.shape[1] for i in self.edge_index.values())})"
+
+
+def noise_mix(codes: NDArray[np.uint8]) -> Floats:
+    """The matrix that these bytes stand for. `noise @ matrix.T` has the correlation of a type's columns within rows."""
+    matrix = codes.astype(np.float32) - MIX_ZERO
+    unit: Floats = matrix / np.linalg.norm(matrix, axis=1, keepdims=True)
+    return unit
 
 
 def mean_weights(destinations: Integers, counts: NDArray[Any] | None = None) -> Floats:

@@ -1,14 +1,12 @@
-"""Draws from a snapshot, and graph files from PyTorch Geometric, which is imported only when one of these is used."""
+"""Graph files from PyTorch Geometric, which is imported only when one is written."""
 
 from __future__ import annotations
 
-import copy
 import json
 import os
 import tempfile
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,50 +20,6 @@ from dewpoint.graph import FORMAT, REVERSE_PREFIX, Graph, Relation
 if TYPE_CHECKING:
     from torch import Tensor
     from torch_geometric.data import HeteroData
-
-
-@dataclass(frozen=True)
-class Draw:
-    """A transform that draws a fresh graph from a snapshot; call it for every training step.
-
-    Features get the noise that averaging removed, and each row as many edges as a real node has, up to `max_degree`,
-    picked by weight; without repeats where each row of the source type is one node. So layers that ignore weights see
-    the right mix too. A sample or a whole graph is returned as it is. Random numbers are PyTorch's own.
-    """
-
-    max_degree: int = 32
-
-    def __call__(self, data: HeteroData) -> HeteroData:
-        import torch
-
-        drawn = copy.copy(data)
-        for nodes in drawn.node_stores:
-            if "x_std" in nodes:
-                nodes.x = torch.addcmul(nodes.x, nodes.pop("x_std"), torch.randn_like(nodes.x))
-        for (src, _, _), edges in drawn.edge_items():
-            if "degree" in edges:
-                distinct = bool((drawn[src].num_members == 1).all())
-                edges.edge_index, edges.edge_weight = self._edges(
-                    edges.edge_index, edges.edge_weight, edges.pop("degree"), distinct
-                )
-        return drawn
-
-    def _edges(self, index: Tensor, weight: Tensor, degree: Tensor, distinct: bool) -> tuple[Tensor, Tensor]:
-        """A snapshot's edges are sorted by destination. `distinct` draws at even steps, so that few come twice."""
-        import torch
-
-        kept = torch.bincount(index[1], minlength=len(degree))
-        wanted = (degree + torch.rand_like(degree)).clamp(max=self.max_degree).long() * (kept > 0)
-        dst = torch.repeat_interleave(wanted)
-        # The weights into each row add up to 1, so a row's own stretch of the running sum is that long.
-        running = torch.cat([weight.new_zeros(1), weight]).double().cumsum(0)
-        last = kept.cumsum(0) - 1
-        first = last + 1 - kept
-        steps = torch.arange(len(dst), device=dst.device) - (wanted.cumsum(0) - wanted)[dst]
-        even = (torch.rand_like(degree)[dst] + steps) / wanted[dst]
-        spots = running[first[dst]] + (even if distinct else torch.rand_like(even))
-        picks = torch.searchsorted(running[1:], spots).clamp(first[dst], last[dst])
-        return torch.stack([index[0, picks], dst]), 1 / wanted[dst]
 
 
 def from_pyg(

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from dewpoint.epochs import Epoch
 from dewpoint.files import Tensors, texts
-from dewpoint.graph import REVERSE_PREFIX, Floats, Graph, Integers, Members, Relation, mean_weights
+from dewpoint.graph import REVERSE_PREFIX, Floats, Graph, Integers, Members, Relation, mean_weights, noise_mix
 
 IDENTITY_WIDTH = 256
 
@@ -28,8 +28,11 @@ class _Rows:
             "x_std": np.zeros((0, width), np.float32),
             "y": np.zeros((0, classes), np.float32),
         }
+        self.mix = np.zeros((0, width), np.uint8)
 
     def apply(self, part: Tensors) -> None:
+        if "x_mix" in part:
+            self.mix = part["x_mix"].reshape(-1, self.mix.shape[1])
         for name, held in self.columns.items():
             values = part[name] if held.ndim == 1 else _unpack(part[name], part[f"{name}_length"], held.shape[1])
             if values.size:
@@ -116,6 +119,7 @@ class Replica:
             edge_index={},
             edge_weight={},
             x_std={name: held.present("x_std") for name, held in rows.items()},
+            x_mix={name: noise_mix(held.mix) for name, held in rows.items() if held.mix.size},
             size={name: held.present("size") for name, held in rows.items()},
         )
         for relation in sorted(self._edges):

@@ -2,10 +2,12 @@ package dev.dewpoint.snapshot;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A piece of a base or of a delta. The parts of one epoch may be applied in any order. */
 public sealed interface Part {
-    record Rows(int type, List<Row> rows) implements Part {
+    /** {@code mix} replaces the type's {@linkplain Snapshot#mix mix}, unless it is null. */
+    record Rows(int type, List<Row> rows, byte @Nullable [] mix) implements Part {
         public static final int PER_PART = 256;
 
         /** A part is copied several times on its way, so one of very wide rows ends early. */
@@ -19,7 +21,7 @@ public sealed interface Part {
                 Row row = rows.get(to - 1);
                 values += row.means().length + row.deviations().length + row.classShares().length;
                 if (to == rows.size() || to - from == PER_PART || values >= VALUES_PER_PART) {
-                    parts.add(new Rows(type, rows.subList(from, to)));
+                    parts.add(new Rows(type, rows.subList(from, to), null));
                     from = to;
                     values = 0;
                 }

@@ -46,6 +46,10 @@ public final class PartCodec {
                     rows,
                     row -> row.classShares().length,
                     (values, row) -> values.putFloats(row.classShares()));
+            byte[] mix = changed.mix();
+            if (mix != null) {
+                out.add("x_mix", Dtype.U8, values -> values.putBytes(mix), mix.length);
+            }
             return out.toBytes(metadata("rows", changed.type()));
         }
         if (part instanceof Part.Edges changed) {
@@ -76,7 +80,7 @@ public final class PartCodec {
         int index = (int) in.metadata().get("index").count();
         int[] rows = ints(in, "row");
         return switch (in.metadata().get("kind").text()) {
-            case "rows" -> new Part.Rows(index, decodeRows(in, rows));
+            case "rows" -> new Part.Rows(index, decodeRows(in, rows), in.has("x_mix") ? bytes(in, "x_mix") : null);
             case "edges" -> {
                 int[] totals = ints(in, "total");
                 int[] all = ints(in, "edges");
@@ -88,11 +92,7 @@ public final class PartCodec {
                                 .toList());
             }
             default -> {
-                int[] codes = ints(in, "id");
-                byte[] all = new byte[codes.length];
-                for (int at = 0; at < all.length; at++) {
-                    all[at] = (byte) codes[at];
-                }
+                byte[] all = bytes(in, "id");
                 yield new Part.Members(
                         index, cut(in, "id", (from, to) -> new String(all, from, to - from, UTF_8)), rows);
             }
@@ -144,6 +144,15 @@ public final class PartCodec {
             from += length;
         }
         return slices;
+    }
+
+    private static byte[] bytes(TensorReader in, String name) {
+        int[] codes = ints(in, name);
+        byte[] bytes = new byte[codes.length];
+        for (int at = 0; at < bytes.length; at++) {
+            bytes[at] = (byte) codes[at];
+        }
+        return bytes;
     }
 
     private static int[] ints(TensorReader in, String name) {

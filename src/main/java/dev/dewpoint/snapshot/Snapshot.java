@@ -12,13 +12,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A condensed graph, built up from a base and kept current by deltas. */
 public final class Snapshot {
+    /** The byte of a {@link #mix} that stands for zero. */
+    public static final int MIX_ZERO = 128;
+
     private final Schema schema;
+    private final byte[][] mixes;
     private final List<List<@Nullable Row>> rows = new ArrayList<>();
     private final List<List<@Nullable Inflow>> inflows = new ArrayList<>();
     private @Nullable Header header;
 
     public Snapshot(Schema schema) {
         this.schema = schema;
+        mixes = new byte[schema.types().size()][0];
         schema.types().forEach(type -> rows.add(new ArrayList<>()));
         schema.publishedDirections().forEach(direction -> inflows.add(new ArrayList<>()));
     }
@@ -37,6 +42,7 @@ public final class Snapshot {
 
     public void apply(Part part) {
         if (part instanceof Part.Rows changed) {
+            mixes[changed.type()] = Objects.requireNonNullElse(changed.mix(), mixes[changed.type()]);
             for (Row row : changed.rows()) {
                 reaching(rows.get(changed.type()), row.id()).set(row.id(), row.size() == 0 ? null : row);
             }
@@ -55,6 +61,9 @@ public final class Snapshot {
         List<Part> parts = new ArrayList<>();
         for (int type = 0; type < rows.size(); type++) {
             parts.addAll(Part.Rows.split(type, rows(type)));
+            if (mixes[type].length > 0) {
+                parts.add(new Part.Rows(type, List.of(), mixes[type]));
+            }
         }
         for (int direction = 0; direction < inflows.size(); direction++) {
             int index = direction;
@@ -63,6 +72,11 @@ public final class Snapshot {
                     all.size(), Part.Edges.PER_PART, (from, to) -> new Part.Edges(index, all.subList(from, to))));
         }
         return parts;
+    }
+
+    /** A square matrix that gives independent noise the correlation of the type's columns within rows; or empty. */
+    public byte[] mix(int type) {
+        return mixes[type];
     }
 
     /** Null where the row has no edges of that direction. */

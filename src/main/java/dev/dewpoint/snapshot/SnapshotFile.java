@@ -106,6 +106,11 @@ public final class SnapshotFile {
         addMatrix("x/" + name, rows, Row::means, schema.type(type).width());
         addMatrix("x_std/" + name, rows, Row::deviations, schema.type(type).width());
         tensors.add("size/" + name, Dtype.I64, out -> rows.forEach(row -> out.putLong(row.size())), rows.size());
+        byte[] mix = snapshot.mix(type);
+        if (mix.length > 0) {
+            int width = schema.type(type).width();
+            tensors.add("x_mix/" + name, Dtype.U8, out -> out.putBytes(mix), width, width);
+        }
         if (type == schema.target()) {
             addMatrix("y/" + name, rows, Row::classShares, schema.classes().size());
             tensors.add(

@@ -226,11 +226,11 @@ public final class Promises {
                 .filter(pair -> !kept.containsKey(pair))
                 .mapToInt(truth::get)
                 .summaryStatistics();
-        long most = Math.max(12, Math.min(40, Math.round(32 * Math.cbrt(0.02 / ratio))));
-        double wanted = 0.8 * (in.getSum() + out.getSum());
+        long most = Math.max(10, Math.min(34, Math.round(27 * Math.cbrt(0.02 / ratio))));
+        double wanted = 0.7 * (in.getSum() + out.getSum());
         assertThat(in.getCount()).as("edges kept").isBetween(1L, most);
         assertThat(in.getSum() >= wanted || in.getCount() == most)
-                .as("the kept edges cover four fifths of the count, or are as many as a row may have")
+                .as("the kept edges cover 70%% of the count, or are as many as a row may have")
                 .isTrue();
         assertThat((double) (in.getSum() - in.getMin()))
                 .as("without the last that was needed")

@@ -17,6 +17,11 @@ public abstract sealed class Budgeting permits SharedBudgeting, PaperBudgeting {
     /** The rows for all training nodes. {@code cappedRatio} is what {@code max_nodes} leaves of the ratio. */
     abstract long trainingRows(long total, double cappedRatio, long targets, int[] classes, int[] support);
 
+    /** Per class, its share of {@code rows}. */
+    int[] classRows(long rows, int[] classes) {
+        return Apportion.bySize(rows, classes);
+    }
+
     /** Per type, its share of {@code rows}. */
     abstract int[] supportRows(long rows, long total, int[] sizes, Extent extent);
 
@@ -35,7 +40,7 @@ public abstract sealed class Budgeting permits SharedBudgeting, PaperBudgeting {
         total = Math.max(Math.min(total, maxNodes), filled(support) + filled(classes));
         long training = trainingRows(total, allowed * ratio, extent.populations()[target], classes, support);
         int[][] quotas = new int[sizes.length][1];
-        quotas[target] = Apportion.bySize(Math.min(training, total - filled(support)), classes);
+        quotas[target] = classRows(Math.min(training, total - filled(support)), classes);
         int[] supportQuotas = supportRows(total - Apportion.sum(quotas[target]), total, support, extent);
         for (int type = 0; type < sizes.length; type++) {
             quotas[type][Roles.SUPPORT] = supportQuotas[type];

@@ -1,6 +1,7 @@
 package dev.dewpoint.core.cluster;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.stream.IntStream;
 
 /** Which nodes share a row, as the steps after clustering read it. */
 public interface Rows {
@@ -20,4 +21,11 @@ public interface Rows {
 
     /** One more than the highest id that a row of the type has had. */
     int limit(int type);
+
+    /** How many have members, on any shard. */
+    default long count(int type) {
+        return IntStream.range(0, limit(type))
+                .filter(row -> size(type, row) > 0)
+                .count();
+    }
 }

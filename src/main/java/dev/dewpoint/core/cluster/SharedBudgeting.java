@@ -21,6 +21,9 @@ public final class SharedBudgeting extends Budgeting {
     /** A larger type gains little from more rows, as far more would be needed to tell its nodes apart. */
     private static final double SIZE_EXPONENT = 0.1;
 
+    /** Of the mean class's size. With a row or two, a model would learn little of a class, however it is weighted. */
+    private static final double RARE_SHARE = 0.2;
+
     private static final double PATHS_EXPONENT = -0.25;
 
     public SharedBudgeting(Config.Condense settings) {
@@ -33,6 +36,18 @@ public final class SharedBudgeting extends Budgeting {
         long supporting = Apportion.sum(support);
         long wanted = floor(Math.max(TRAINING_SHARE * cappedRatio * targets, LEAST_TRAINING_SHARE * total));
         return Math.min(Math.max(wanted, total - supporting), total - Math.min(supporting, total / 4));
+    }
+
+    /** By size, where a rare class counts as larger than it is. */
+    @Override
+    int[] classRows(long rows, int[] classes) {
+        double least = RARE_SHARE * Apportion.sum(classes) / Math.max(1, filled(classes));
+        return Apportion.shares(
+                rows,
+                Arrays.stream(classes)
+                        .mapToDouble(size -> Math.max(size, least))
+                        .toArray(),
+                classes);
     }
 
     /** Small types stay whole. Of the others, one that a target node reaches by many paths needs fewer rows, as its errors average out. */

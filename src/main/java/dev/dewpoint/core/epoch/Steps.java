@@ -56,7 +56,8 @@ final class Steps {
                 strategy.clustering(),
                 config.condense().seed());
         counts = new EdgeCounts(graph, clusterer);
-        summariser = new Summariser(graph, clusterer, counts, strategy.edgeRules(), config.classColumns());
+        summariser = new Summariser(
+                graph, clusterer, counts, strategy.edgeRules(), strategy.withMixes(), config.classColumns());
     }
 
     /** Brings embeddings, rows and counts up to date. All shards must call it. */

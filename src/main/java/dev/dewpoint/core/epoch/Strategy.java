@@ -22,7 +22,8 @@ record Strategy(
         Roles roles,
         Budgeting budgeting,
         Clustering clustering,
-        EdgeRule.Maker edgeRules) {
+        EdgeRule.Maker edgeRules,
+        boolean withMixes) {
 
     static Strategy of(Config config) {
         Schema schema = config.schema();
@@ -34,7 +35,8 @@ record Strategy(
                     new Roles(schema, paper.byClass(), /* keepsOtherTargets= */ false),
                     new PaperBudgeting(settings, paper.budgetOfTraining()),
                     paper.spectral() ? new Clustering.SpectralClustering() : Clustering.K_MEANS,
-                    new DenseEdges.Maker(paper.alpha(), paper.delta()));
+                    new DenseEdges.Maker(paper.alpha(), paper.delta()),
+                    /* withMixes= */ false);
         }
         return new Strategy(
                 new Layout(schema, settings.seed(), settings.method().hops(), /* guided= */ true, /* byClass= */ true),
@@ -42,6 +44,7 @@ record Strategy(
                 new Roles(schema, /* byClass= */ true, /* keepsOtherTargets= */ true),
                 new SharedBudgeting(settings),
                 new Clustering.KMeansClustering(/* byInfluence= */ true),
-                new StrongestEdges.Maker(settings.ratio()));
+                new StrongestEdges.Maker(settings.ratio()),
+                /* withMixes= */ true);
     }
 }

@@ -11,9 +11,9 @@ import java.util.function.Supplier;
 
 /** Chooses the edges that a destination row keeps: the heaviest, until they cover most of its count. One thread. */
 public final class StrongestEdges implements EdgeRule {
-    private static final double COVERED_SHARE = 0.8;
-    private static final int MOST = 40;
-    private static final int FEWEST = 12;
+    private static final double COVERED_SHARE = 0.7;
+    private static final int MOST = 34;
+    private static final int FEWEST = 10;
 
     private final int limit;
 
@@ -34,9 +34,9 @@ public final class StrongestEdges implements EdgeRule {
         }
     }
 
-    /** At a higher ratio a row has fewer members and needs fewer edges: 32 at 2%, and half as many at 16%. */
+    /** At a higher ratio a row has fewer members and needs fewer edges: 27 at 2%, and half as many at 16%. */
     StrongestEdges(double ratio) {
-        limit = (int) Math.max(FEWEST, Math.min(MOST, Math.round(32 * StrictMath.cbrt(0.02 / ratio))));
+        limit = (int) Math.max(FEWEST, Math.min(MOST, Math.round(27 * StrictMath.cbrt(0.02 / ratio))));
         best = new long[limit];
     }
 

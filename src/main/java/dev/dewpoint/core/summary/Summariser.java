@@ -30,14 +30,17 @@ public final class Summariser {
     private final EdgeCounts counts;
     private final EdgeRule.Maker rules;
     private final RowPublisher rowPublisher;
+    private final @Nullable NoiseMixes mixes;
     private final Snapshot published;
 
-    public Summariser(Graph graph, Rows rows, EdgeCounts counts, EdgeRule.Maker rules, int[] classColumns) {
+    public Summariser(
+            Graph graph, Rows rows, EdgeCounts counts, EdgeRule.Maker rules, boolean withMixes, int[] classColumns) {
         this.graph = graph;
         this.rows = rows;
         this.counts = counts;
         this.rules = rules;
         rowPublisher = new RowPublisher(graph, rows, classColumns);
+        mixes = withMixes && graph.peers().self() == 0 ? new NoiseMixes(graph, rows) : null;
         published = new Snapshot(graph.schema());
     }
 
@@ -48,16 +51,13 @@ public final class Summariser {
     /** Whether most rows are among these. Every shard gives the same answer. */
     public boolean isMost(Unpublished changes) {
         return 2 * changes.rows().stream().mapToInt(SlotSet::size).sum()
-                > IntStream.range(0, graph.typeCount())
-                        .mapToLong(type -> IntStream.range(0, rows.limit(type))
-                                .filter(row -> rows.size(type, row) > 0)
-                                .count())
-                        .sum();
+                > IntStream.range(0, graph.typeCount()).mapToLong(rows::count).sum();
     }
 
     /** Takes in the changes, and returns them as the parts of a delta. All shards must call it. */
     public List<Part> summarise(Unpublished changes) {
         List<Part> parts = new ArrayList<>(rowPublisher.describe(changes));
+        parts.addAll(mixes == null ? List.of() : mixes.refresh(changes.rows(), published));
         Timings.ended("rows");
         List<Schema.Direction> directions = graph.schema().publishedDirections();
         for (int index = 0; index < directions.size(); index++) {

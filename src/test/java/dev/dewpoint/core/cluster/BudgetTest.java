@@ -32,6 +32,12 @@ class BudgetTest {
         assertThat(Apportion.sum(budget.quotas()[0])).isEqualTo(budget.total() / 8);
     }
 
+    @Test
+    void aRareClassGetsFarMoreRowsThanItsSizeWould() {
+        Budget budget = share(new long[] {100_000, 100_000, 0}, new int[][] {{0, 99_900, 100}, {100_000}, {0}});
+        assertThat(budget.quotas()[0][2]).isEqualTo(100);
+    }
+
     private static Budget share(long[] populations, int[][] sizes) {
         Schema schema = EvolvingGraph.schema(1);
         return new SharedBudgeting(ConfigSource.empty().resolve(schema).condense())

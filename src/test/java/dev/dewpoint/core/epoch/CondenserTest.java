@@ -24,12 +24,38 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.concurrent.ForkJoinPool;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 class CondenserTest {
+    @Test
+    void theMixHasTheCorrelationWithinRowsWhateverTheUnitsAndOutliers() {
+        Config config = ConfigSource.empty().resolve(EvolvingGraph.schema(3));
+        SplittableRandom random = new SplittableRandom(0);
+        List<Event> events = new ArrayList<>();
+        for (int id = 0; id < 4000; id++) {
+            // The classes differ in the first two columns alike, which is no correlation within a row.
+            double shared = random.nextGaussian();
+            float[] features = {
+                (float) (100 * (id % 2) + shared),
+                (float) (1e6 * (100 * (id % 2) - shared + 0.1 * random.nextGaussian())),
+                id == 7 ? 1e30f : (float) random.nextGaussian()
+            };
+            events.add(new Event.Node(0, "n" + id, features, false));
+            events.add(new Event.Label("n" + id, new int[] {id % 2}, Split.TRAIN, false));
+        }
+        byte[] mix = loaded(config, events).condense(0, Progress.NONE).mix(0);
+        IntUnaryOperator value = at -> Byte.toUnsignedInt(mix[at]) - Snapshot.MIX_ZERO;
+        // Each line's first value is its column's correlation with the first, times the line's length.
+        assertThat(value.applyAsInt(3)).isEqualTo(-127);
+        assertThat(Math.abs(value.applyAsInt(4))).isLessThan(40);
+        assertThat(Math.abs(value.applyAsInt(6))).isLessThan(15);
+    }
+
     private static final Config CONFIG =
             ConfigSource.empty().set("condense.ratio", "0.05").resolve(EvolvingGraph.schema(24));
     private static final List<Event> EVENTS = new ArrayList<>();
@@ -115,7 +141,7 @@ class CondenserTest {
     }
 
     @Test
-    void aRareClassKeepsItsRows() {
+    void aRareClassGetsSeveralRows() {
         List<Event> events = new ArrayList<>(EVENTS);
         // Each class has 750 papers, and the last keeps 27 labels, of 5,277 in all.
         IntStream.range(0, 6000)
@@ -128,7 +154,7 @@ class CondenserTest {
         assertThat(rows.stream()
                         .filter(row -> Packed.unpack(row.classShares(), 8)[7] == 1)
                         .count())
-                .isBetween(1L, 2L);
+                .isBetween(5L, 15L);
     }
 
     @Test
