@@ -1,6 +1,7 @@
 package dev.dewpoint.config;
 
 import dev.dewpoint.base.io.Tree;
+import java.util.Locale;
 import java.util.Map;
 
 /** A way to condense, with the settings that are its own. The core makes its strategy of this. */
@@ -73,7 +74,6 @@ public sealed interface Method {
     /**
      * The paper's.
      *
-     * @param budgetOfTraining whether the ratio applies to the training nodes (Eq. 8), or to all target nodes (Eq. 5)
      * @param byClass false only in the ablation, which breaks the promise that no row mixes classes
      */
     record HgcRc(
@@ -81,12 +81,45 @@ public sealed interface Method {
             boolean spectral,
             double alpha,
             double delta,
-            boolean budgetOfTraining,
+            BudgetRule budget,
             boolean byClass,
             Encoding encoder)
             implements Method {
         public static final String NAME = "hgc-rc";
-        public static final HgcRc PAPER = new HgcRc(2, true, 10, 0.5, true, true, Encoding.NONE);
+        public static final HgcRc PAPER = new HgcRc(2, true, 10, 0.5, BudgetRule.TRAINING, true, Encoding.NONE);
+
+        /** How the rows are shared out. */
+        public enum BudgetRule {
+            /** Eq. 8 and 13: the ratio applies to the training nodes, and to each other type. */
+            TRAINING,
+            /** Eq. 5: it applies to each type, the target type included. */
+            TARGET,
+            /** As many rows as by Eq. 5, shared out as by the default method, which keeps small types whole. */
+            SHARED;
+
+            String spelling() {
+                return name().toLowerCase(Locale.ROOT);
+            }
+        }
+
+        /** With one of the paper's two budgets. */
+        public HgcRc(
+                int hops,
+                boolean spectral,
+                double alpha,
+                double delta,
+                boolean budgetOfTraining,
+                boolean byClass,
+                Encoding encoder) {
+            this(
+                    hops,
+                    spectral,
+                    alpha,
+                    delta,
+                    budgetOfTraining ? BudgetRule.TRAINING : BudgetRule.TARGET,
+                    byClass,
+                    encoder);
+        }
 
         @Override
         public String name() {
@@ -95,7 +128,7 @@ public sealed interface Method {
 
         /** Embeds a node by its own features alone. */
         public HgcRc withoutSemantics() {
-            return new HgcRc(0, spectral, alpha, delta, budgetOfTraining, byClass, Encoding.NONE);
+            return new HgcRc(0, spectral, alpha, delta, budget, byClass, Encoding.NONE);
         }
 
         @Override
@@ -110,11 +143,11 @@ public sealed interface Method {
 
         @Override
         public HgcRc withEncoder(Encoding other) {
-            return new HgcRc(hops, spectral, alpha, delta, budgetOfTraining, byClass, other);
+            return new HgcRc(hops, spectral, alpha, delta, budget, byClass, other);
         }
 
         public HgcRc withMixedClasses() {
-            return new HgcRc(hops, spectral, alpha, delta, budgetOfTraining, false, encoder);
+            return new HgcRc(hops, spectral, alpha, delta, budget, false, encoder);
         }
 
         @Override
@@ -131,7 +164,7 @@ public sealed interface Method {
                     "delta",
                     delta,
                     "budget",
-                    budgetOfTraining ? "training" : "target",
+                    budget.spelling(),
                     "encoder",
                     encoder.setting());
         }

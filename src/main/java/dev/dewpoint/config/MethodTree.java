@@ -3,6 +3,7 @@ package dev.dewpoint.config;
 import dev.dewpoint.base.graph.Metapaths;
 import dev.dewpoint.base.io.Refusal;
 import dev.dewpoint.base.io.Tree;
+import dev.dewpoint.config.Method.HgcRc.BudgetRule;
 import java.util.List;
 
 /** Reads a {@link Method} from the {@code condense} key of a config. */
@@ -36,17 +37,28 @@ final class MethodTree {
                 condense.get("delta")
                         .or(paper.delta())
                         .number("a number from 0 to below 1", delta -> delta >= 0 && delta < 1),
-                choice(condense.get("budget"), "budget", "training", "target"),
+                budget(condense.get("budget")),
                 true,
                 encoder);
     }
 
-    /** Whether the value is the first, which is the default. */
+    private static BudgetRule budget(Tree value) {
+        List<BudgetRule> rules = List.of(BudgetRule.values());
+        return rules.get(position(
+                value, "budget", rules.stream().map(BudgetRule::spelling).toList()));
+    }
+
+    /** Whether the value is the first. */
     private static boolean choice(Tree value, String what, String first, String second) {
-        String text = value.or(first).text();
-        if (!text.equals(first) && !text.equals(second)) {
-            throw value.placed(Refusal.unknown(what, text, List.of(first, second)));
+        return position(value, what, List.of(first, second)) == 0;
+    }
+
+    /** The first of {@code names} is the default. */
+    private static int position(Tree value, String what, List<String> names) {
+        String text = value.or(names.get(0)).text();
+        if (!names.contains(text)) {
+            throw value.placed(Refusal.unknown(what, text, names));
         }
-        return text.equals(first);
+        return names.indexOf(text);
     }
 }

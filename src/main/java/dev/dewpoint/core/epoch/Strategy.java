@@ -33,7 +33,11 @@ record Strategy(
                     new Layout(schema, settings.seed(), paper.hops(), /* guided= */ false, paper.byClass()),
                     paper.encoder().ready(),
                     new Roles(schema, paper.byClass(), /* keepsOtherTargets= */ false),
-                    new PaperBudgeting(settings, paper.budgetOfTraining()),
+                    switch (paper.budget()) {
+                        case TRAINING -> new PaperBudgeting(settings, /* ofTraining= */ true);
+                        case TARGET -> new PaperBudgeting(settings, /* ofTraining= */ false);
+                        case SHARED -> new SharedBudgeting(settings);
+                    },
                     paper.spectral() ? new Clustering.SpectralClustering() : Clustering.K_MEANS,
                     new DenseEdges.Maker(paper.alpha(), paper.delta()),
                     /* withMixes= */ false);
