@@ -19,7 +19,7 @@ def assert_identical(found, expected):
     assert found.metadata == expected.metadata
     assert found.members == expected.members
     np.testing.assert_array_equal(found.y, expected.y, strict=True)
-    for kind in ("x", "x_std", "size", "masks", "edge_index", "edge_weight", "edge_count", "degree"):
+    for kind in ("x", "x_std", "x_mix", "size", "masks", "edge_index", "edge_weight", "edge_count", "degree"):
         assert list(getattr(found, kind)) == list(getattr(expected, kind))
         for key, values in getattr(expected, kind).items():
             np.testing.assert_array_equal(getattr(found, kind)[key], values, f"{kind} {key}", strict=True)
