@@ -17,7 +17,7 @@ public final class MemoryLimits {
         Long total = Long.getLong("dewpoint.memory");
         return new Refusal(what + " has outgrown "
                 + (total == null ? "the heap of " + (Runtime.getRuntime().maxMemory() >> 20) : "the memory of " + total)
-                + " MiB; raise --memory or DEWPOINT_MEMORY, or spread the shards over more instances");
+                + " MiB; raise --memory or DEWPOINT_MEMORY");
     }
 
     private static long share(String part) {
