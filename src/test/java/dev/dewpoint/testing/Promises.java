@@ -54,10 +54,15 @@ public final class Promises {
     }
 
     public static void check(NaiveGraph graph, Config.Condense settings, Snapshot snapshot, Members members) {
+        check(graph, settings, snapshot, members, true);
+    }
+
+    /** Which edges are kept is no promise, so the snapshot of an earlier release is checked without {@code todaysEdges}. */
+    public static void check(NaiveGraph graph, Config.Condense settings, Snapshot snapshot, Members members, boolean todaysEdges) {
         try {
             ByteArrayOutputStream csv = new ByteArrayOutputStream();
             members.writeCsv(snapshot, Channels.newChannel(csv));
-            check(graph, settings, SnapshotFile.toBytes(snapshot), csv.toByteArray());
+            new Promises(graph, SnapshotFile.toBytes(snapshot), csv.toByteArray()).check(settings, todaysEdges);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -65,15 +70,18 @@ public final class Promises {
 
     public static void check(NaiveGraph graph, Config.Condense settings, byte[] snapshot, byte[] membersCsv)
             throws IOException {
-        Promises promises = new Promises(graph, snapshot, membersCsv);
-        promises.checkBudget(settings);
+        new Promises(graph, snapshot, membersCsv).check(settings, true);
+    }
+
+    private void check(Config.Condense settings, boolean todaysEdges) {
+        checkBudget(settings);
         if (settings.method() instanceof Method.HgcRc) {
-            promises.checkOnlyOtherTargetsLeftOut();
+            checkOnlyOtherTargetsLeftOut();
         } else {
-            promises.checkComplete();
+            checkComplete();
         }
-        IntStream.range(0, graph.schema().types().size()).forEach(promises::checkRows);
-        graph.schema().publishedDirections().forEach(direction -> promises.checkEdges(direction, settings));
+        IntStream.range(0, schema.types().size()).forEach(this::checkRows);
+        schema.publishedDirections().forEach(direction -> checkEdges(direction, settings, todaysEdges));
     }
 
     private void checkBudget(Config.Condense settings) {
@@ -174,7 +182,7 @@ public final class Promises {
         }
     }
 
-    private void checkEdges(Schema.Direction direction, Config.Condense settings) {
+    private void checkEdges(Schema.Direction direction, Config.Condense settings, boolean todaysEdges) {
         int[] sizes = sizes(direction.to());
         Map<List<Integer>, Integer> truth = new HashMap<>();
         int[] totals = new int[sizes.length];
@@ -206,7 +214,7 @@ public final class Promises {
         }
         if (settings.method() instanceof Method.HgcRc paper) {
             checkDense(paper, truth, kept, sizes(direction.from()), sizes);
-        } else {
+        } else if (todaysEdges) {
             truth.keySet().stream()
                     .collect(Collectors.groupingBy(pair -> pair.get(1)))
                     .values()

@@ -55,6 +55,7 @@ final class Simulation implements AutoCloseable {
     BiFunction<List<InputRecord>, Header, NaiveGraph> oracle = this::naiveGraph;
 
     boolean checksHiddenEdges = true;
+    boolean expectsTodaysEdges = true;
     private final List<SimulatedTask> tasks = new ArrayList<>();
     private final List<EpochAssembler> assemblers = List.of(new EpochAssembler(), new EpochAssembler());
     private final Replica snapshots = new Replica();
@@ -266,7 +267,7 @@ final class Simulation implements AutoCloseable {
         }
         List<InputRecord> covered = covered(header.offsets());
         NaiveGraph graph = oracle.apply(covered, header);
-        Promises.check(graph, config.condense(), snapshots.snapshot(), members.members());
+        Promises.check(graph, config.condense(), snapshots.snapshot(), members.members(), expectsTodaysEdges);
         assertThat(epoch.manifest().figures().sum(Figure.EVENTS))
                 .as("each record is counted once")
                 .isEqualTo(checksHiddenEdges ? covered.size() : 0L);

@@ -62,6 +62,7 @@ class StoredFormatsTest {
                 parts(events).forEach(simulation::append);
             }
             // Each snapshot is checked as it comes, the stored ones too.
+            simulation.expectsTodaysEdges = false;
             read(
                     folder.resolve("snapshots.tsv"),
                     (names, value) -> simulation.published(Ports.Output.valueOf(names[0]), names[1], value));
@@ -78,6 +79,7 @@ class StoredFormatsTest {
                 task.inbox.addAll(Collections.nCopies(Integer.parseInt(names[1]) - task.inbox.size(), null));
                 task.inbox.add(value);
             });
+            simulation.expectsTodaysEdges = true;
             IntStream.range(0, SHARDS).forEach(shard -> simulation.task(shard).crash());
             simulation.settle();
             assertThat(simulation.snapshot().rowCount()).isPositive();
