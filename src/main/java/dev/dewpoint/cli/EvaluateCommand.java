@@ -108,7 +108,7 @@ final class EvaluateCommand extends BaseCommand {
 
     @Override
     void run() throws IOException {
-        Trainer trainer = model.trainer();
+        Trainer trainer = model.trainer(training == Training.MEANS);
         if (seeds != null) {
             TrainingOptions.checked("--seeds", seeds, 1000);
         }
@@ -182,6 +182,6 @@ final class EvaluateCommand extends BaseCommand {
                 && !command.commandLine().getParseResult().hasMatchedOption("--width")) {
             command.findOption("--width").setValue(BRISK_WIDTH);
         }
-        return model.trainer();
+        return model.trainer(training == Training.MEANS);
     }
 }

@@ -49,7 +49,8 @@ public final class Main {
     public static void main(String[] args) {
         PrintWriter err = new PrintWriter(System.err, true, UTF_8);
         // Any thread may be the one that runs out, and no clean stop is possible then. Nothing committed is lost.
-        String outgrown = "dewpoint: " + MemoryLimits.outgrown("the graph").getMessage() + (args.length > 0 && args[0].equals("run") ? ", or spread the shards over more instances" : "");
+        String outgrown = "dewpoint: " + MemoryLimits.outgrown("the graph").getMessage()
+                + (args.length > 0 && args[0].equals("run") ? ", or spread the shards over more instances" : "");
         Runnable giveUp = () -> {
             err.println(outgrown);
             Runtime.getRuntime().halt(FAILED);

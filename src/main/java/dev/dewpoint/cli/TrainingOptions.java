@@ -3,11 +3,16 @@ package dev.dewpoint.cli;
 import dev.dewpoint.base.io.ConfigRefusal;
 import dev.dewpoint.learn.model.SeHgnn;
 import dev.dewpoint.learn.model.Trainer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The size of SeHGNN, and how long it trains. */
 final class TrainingOptions {
-    @Option(names = "--width", paramLabel = "N", description = "The model's hidden width (default: ${DEFAULT-VALUE}).")
+    @Option(
+            names = "--width",
+            paramLabel = "N",
+            description =
+                    "The model's hidden width (default: ${DEFAULT-VALUE}; in evaluate, 64 from 2,048 training nodes on).")
     private int width = 256;
 
     @Option(
@@ -21,8 +26,9 @@ final class TrainingOptions {
 
     @Option(
             names = "--centred",
-            description = "Reads each metapath as a direction from the training rows' mean. For few, averaged rows.")
-    private boolean centred;
+            description =
+                    "Reads each metapath as a direction from the training rows' mean (default: with --train-on means).")
+    private @Nullable Boolean centred;
 
     @Option(
             names = "--epochs",
@@ -37,11 +43,16 @@ final class TrainingOptions {
     private int patience = 50;
 
     Trainer trainer() {
+        return trainer(false);
+    }
+
+    /** A plain model learns little from a few averaged rows, so one that is to train {@code onMeans} is centred. */
+    Trainer trainer(boolean onMeans) {
         SeHgnn.Shape shape = new SeHgnn.Shape(
                 checked("--width", width, SeHgnn.Shape.MAX_WIDTH),
                 checked("--task-layers", taskLayers, SeHgnn.Shape.MAX_TASK_LAYERS),
                 residual,
-                centred);
+                centred == null ? onMeans : centred);
         return new Trainer(shape, checked("--epochs", passes, 1_000_000), checked("--patience", patience, 1_000_000));
     }
 

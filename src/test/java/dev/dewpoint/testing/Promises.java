@@ -58,7 +58,8 @@ public final class Promises {
     }
 
     /** Which edges are kept is no promise, so the snapshot of an earlier release is checked without {@code todaysEdges}. */
-    public static void check(NaiveGraph graph, Config.Condense settings, Snapshot snapshot, Members members, boolean todaysEdges) {
+    public static void check(
+            NaiveGraph graph, Config.Condense settings, Snapshot snapshot, Members members, boolean todaysEdges) {
         try {
             ByteArrayOutputStream csv = new ByteArrayOutputStream();
             members.writeCsv(snapshot, Channels.newChannel(csv));

@@ -3,7 +3,6 @@ package dev.dewpoint.learn.model;
 import dev.dewpoint.base.math.Seeds;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.function.Function;
 
 /** Trains SeHGNN with Adam, and keeps the pass that is best on the whole graph's validation nodes. */
 public record Trainer(SeHgnn.Shape shape, int passes, int patience, Pick pick) {
@@ -31,11 +30,6 @@ public record Trainer(SeHgnn.Shape shape, int passes, int patience, Pick pick) {
     /** Without validation nodes, so that they can give a fair score afterwards: keeps the last pass. */
     public SeHgnn trainBlind(Passes examples, List<Integer> widths, Loss loss, long seed) {
         return afterAllPasses(new SeHgnn(widths, loss.classes(), shape, seed), examples, loss, seed);
-    }
-
-    /** The same for a few rows. */
-    SeHgnn trainBlind(Function<SplittableRandom, List<MiniBatch>> few, List<Integer> widths, Loss loss, long seed) {
-        return trainBlind(new Passes(Recipe.CAUTIOUS, few), widths, loss, seed);
     }
 
     /** A copy of {@code start} that has gone on in the same way. */

@@ -74,7 +74,7 @@ class CentringTest {
     private SeHgnn trained(boolean centred) {
         MiniBatch means = rows(8, 40);
         return new Trainer(new SeHgnn.Shape(32, 2, false, centred), 100, 1)
-                .trainBlind(draws -> List.of(means), means.widths(), LOSS, 0);
+                .trainBlind(new Passes(Recipe.CAUTIOUS, draws -> List.of(means)), means.widths(), LOSS, 0);
     }
 
     /** Each averages {@code members} nodes of one class. Words tell the class; a venue's large values tell nothing. */
