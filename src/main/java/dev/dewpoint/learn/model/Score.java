@@ -53,6 +53,11 @@ public record Score(Map<Measure, Double> values, double loss, double margin) {
         return get(leading());
     }
 
+    /** By its lead and, among equals, by its loss. */
+    boolean beats(Score other) {
+        return lead() == other.lead() ? loss < other.loss : lead() > other.lead();
+    }
+
     /** NaN for a measure that does not apply. */
     public double get(Measure measure) {
         return values.getOrDefault(measure, Double.NaN);

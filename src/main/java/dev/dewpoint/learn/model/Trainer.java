@@ -5,27 +5,10 @@ import java.util.List;
 import java.util.SplittableRandom;
 
 /** Trains SeHGNN with Adam, and keeps the pass that is best on the whole graph's validation nodes. */
-public record Trainer(SeHgnn.Shape shape, int passes, int patience, Pick pick) {
+public record Trainer(SeHgnn.Shape shape, int passes, int patience) {
 
     /** With more mini-batches to validate than this, some passes go unchecked, or checking would take most of the time. */
     private static final int VALIDATED_PER_PASS = 4;
-
-    /** What makes a pass the best. */
-    public enum Pick {
-        /** The highest score, and among equals the least loss. */
-        SCORE,
-        LOSS;
-
-        boolean prefers(Score score, Score other) {
-            return this == LOSS || score.lead() == other.lead()
-                    ? score.loss() < other.loss()
-                    : score.lead() > other.lead();
-        }
-    }
-
-    public Trainer(SeHgnn.Shape shape, int passes, int patience) {
-        this(shape, passes, patience, Pick.SCORE);
-    }
 
     /** Without validation nodes, so that they can give a fair score afterwards: keeps the last pass. */
     public SeHgnn trainBlind(Passes examples, List<Integer> widths, Loss loss, long seed) {
@@ -57,7 +40,7 @@ public record Trainer(SeHgnn.Shape shape, int passes, int patience, Pick pick) {
                 leastLoss = score.loss();
                 improved = pass;
             }
-            if (top == null || pick.prefers(score, top)) {
+            if (top == null || score.beats(top)) {
                 top = score;
                 improved = pass;
                 model.parameters().forEach(Parameter::keep);

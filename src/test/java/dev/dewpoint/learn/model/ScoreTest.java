@@ -78,12 +78,12 @@ class ScoreTest {
     }
 
     @Test
-    void aPassIsPickedByItsLeadOrByItsLoss() {
+    void aPassIsPickedByItsLeadAndThenByItsLoss() {
         Score ranksBetter = new Score(Map.of(AUROC, 80.0, MICRO_F1, 70.0), 2, 0);
         Score guessesBetter = new Score(Map.of(AUROC, 60.0, MICRO_F1, 90.0), 1, 0);
-        assertThat(Trainer.Pick.SCORE.prefers(ranksBetter, guessesBetter)).isTrue();
-        assertThat(Trainer.Pick.LOSS.prefers(ranksBetter, guessesBetter)).isFalse();
-        assertThat(Trainer.Pick.LOSS.prefers(guessesBetter, ranksBetter)).isTrue();
+        assertThat(ranksBetter.beats(guessesBetter)).isTrue();
+        assertThat(guessesBetter.beats(ranksBetter)).isFalse();
+        assertThat(guessesBetter.beats(new Score(guessesBetter.values(), 2, 0))).isTrue();
     }
 
     private static Stream<float[]> spam(int nodes) {
