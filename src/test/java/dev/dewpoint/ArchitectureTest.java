@@ -78,6 +78,7 @@ class ArchitectureTest {
             // Containers, for what a step keeps itself.
             "Space",
             "Pages",
+            "Blobs",
             "Slots",
             "Runs",
             "SortedLists",

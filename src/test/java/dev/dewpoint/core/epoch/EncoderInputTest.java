@@ -18,6 +18,7 @@ import dev.dewpoint.input.GraphBuilder;
 import dev.dewpoint.input.generated.EvolvingGraph;
 import dev.dewpoint.learn.evaluation.MeanGraph;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -36,7 +37,7 @@ class EncoderInputTest {
         generator.grow(60);
         generator.churn(600);
 
-        // A node is known by its own features. A later round may show it again.
+        // A node is known by its own features.
         Map<Float, List<float[]>> shown = new ConcurrentHashMap<>();
         Encoder recorder = channels -> {
             for (int node = 0; node < channels.get(0).length; node++) {
@@ -53,11 +54,18 @@ class EncoderInputTest {
                 .resolve(schema)
                 .withMethod(Method.HgcRc.PAPER.withEncoder(new Encoding("trained", recorder)));
         try (Simulation simulation = new Simulation(config, 0)) {
-            simulation.send(events);
+            // The labels come last, so that every training node is embedded in the final graph.
+            Map<String, Event> labels = new LinkedHashMap<>();
+            for (Event event : events) {
+                if (event instanceof Event.Label label) {
+                    labels.put(label.id(), label);
+                }
+            }
+            simulation.send(events.stream()
+                    .filter(event -> !(event instanceof Event.Label))
+                    .toList());
             simulation.settle();
-            shown.clear();
-            // A restart embeds every node anew.
-            IntStream.range(0, shards).forEach(shard -> simulation.task(shard).crash());
+            simulation.send(List.copyOf(labels.values()));
             simulation.settle();
         }
 
